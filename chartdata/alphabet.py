@@ -1,0 +1,18 @@
+"""The characters that the label reader knows."""
+
+import string
+
+SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+", strict=True))
+SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉", string.digits, strict=True))
+ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýßčćęłńřšśžżőğışÀÁÄÅÇÉÈÍÑÓÖØÜČŁŠŽ"
+GREEK = "αβγδεζηθκλμνξπρστφχψωΓΔΘΛΠΣΦΨΩ"
+SYMBOLS = "€£¥₹°±×·‰≤≥©"
+ALPHABET = "".join([" ", string.digits, string.ascii_letters, string.punctuation, ACCENTED, GREEK, SYMBOLS])
+ALPHABET += "".join([*SUPERSCRIPTS, *SUBSCRIPTS])
+
+_LOOKALIKES = str.maketrans({"−": "-", "–": "-", "—": "-", "’": "'", "‘": "'", "µ": "μ", "…": "..."})
+
+
+def plain(text: str) -> str:
+    """Spells characters that look alike in print in one way."""
+    return " ".join(text.translate(_LOOKALIKES).split())

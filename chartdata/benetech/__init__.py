@@ -1,0 +1,1 @@
+"""The Benetech competition: its annotations, submission format and metric."""

@@ -1,0 +1,129 @@
+"""The competition's annotation files. Generated ones add a `scene` key with what its schema cannot hold."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from chartdata.benetech.scene import Scene, TrueAxis, TrueMark
+from chartdata.errors import UsageError
+from chartdata.evidence import Box, Text
+from chartdata.files import replacing
+
+FORMAT_VERSION = 1
+ROLES = {"x_label": "tick_label", "y_label": "tick_label", "legend": "legend_label", "value": "value_label"}
+_SCENE = TypeAdapter(Scene)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One chart as the competition scores it."""
+
+    chart_type: str
+    x: list[float | str]
+    y: list[float | str]
+
+
+def _box(box: Box) -> dict[str, float]:
+    return {"x0": box.left, "y0": box.top, "width": box.width, "height": box.height}
+
+
+def _point(point: tuple[float, float]) -> dict[str, float]:
+    return {"x": point[0], "y": point[1]}
+
+
+def _text(number: int, text: Text) -> dict[str, Any]:
+    polygon = {f"{name}{i}": round(v, 2) for i, at in enumerate(text.corners()) for name, v in _point(at).items()}
+    return {"id": number, "polygon": polygon, "text": text.text, "role": ROLES.get(text.role, text.role)}
+
+
+def _axis(axis: TrueAxis) -> dict[str, Any]:
+    return {
+        "ticks": [{"id": tick.lines[0], "tick_pt": _point(tick.at)} for tick in axis.ticks],
+        "tick-type": "markers",
+        "values-type": "categorical" if axis.scale == "category" else "numerical",
+    }
+
+
+def _data_series(scene: Scene, marks: list[TrueMark]) -> list[dict[str, Any]]:
+    if scene.chart_type == "line":
+        return [
+            {"x": tick.label, "y": mark.y}
+            for series in scene.series
+            for tick in scene.x_axis.ticks
+            for mark in series.marks
+            if abs(mark.at[0] - tick.at[0]) < 1
+        ]
+    if scene.chart_type == "scatter":
+        marks = sorted(marks, key=lambda mark: (mark.x, mark.y))
+    last_edge = [{"x": edge, "y": float("nan")} for edge in scene.bin_edges[-1:]]
+    return [{"x": mark.x, "y": mark.y} for mark in marks] + last_edge
+
+
+def write(scene: Scene, path: Path) -> None:
+    marks = [mark for series in scene.series for mark in series.marks]
+    points = [[_point(mark.at) for mark in series.marks] for series in scene.series]
+    document = {
+        "source": "generated",
+        "chart-type": scene.chart_type,
+        "plot-bb": _box(scene.plot_area) if scene.plot_area else None,
+        "text": [_text(number, text) for number, text in enumerate(scene.texts)],
+        "axes": {"x-axis": _axis(scene.x_axis), "y-axis": _axis(scene.y_axis)},
+        "visual-elements": {
+            "bars": [_box(mark.bar) for mark in marks if mark.bar],
+            "boxplots": [],
+            "dot points": [list(map(_point, series.dots)) for series in scene.series if scene.chart_type == "dot"],
+            "lines": points if scene.chart_type == "line" else [],
+            "scatter points": points if scene.chart_type == "scatter" else [],
+        },
+        "data-series": _data_series(scene, marks),
+        "format_version": FORMAT_VERSION,
+        "scene": _SCENE.dump_python(scene, warnings=False),
+    }
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(document, ensure_ascii=False), encoding="utf-8")
+
+
+def _document(path: Path) -> dict[str, Any]:
+    try:
+        document = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise UsageError(f"{path} is not JSON: {error}") from None
+    if not isinstance(document, dict) or "chart-type" not in document:
+        raise UsageError(f"{path} is not a Benetech annotation: it has no chart-type")
+    if document.get("format_version", 1) > FORMAT_VERSION:
+        raise UsageError(f"{path} was written by a newer chartdata; upgrade to read it")
+    return document
+
+
+def read_scene(path: Path) -> Scene:
+    document = _document(path)
+    if "scene" not in document:
+        raise UsageError(f"{path} has no `scene`: training takes a folder written by `chartdata synth`")
+    return _SCENE.validate_python(document["scene"])
+
+
+def read_answer(path: Path) -> Answer:
+    document = _document(path)
+    try:
+        # A histogram's last edge has NaN for y, which is not part of the answer.
+        x, y = ([row[axis] for row in document["data-series"] if row[axis] == row[axis]] for axis in "xy")
+    except (KeyError, TypeError):
+        raise UsageError(f"{path} has no data-series of x and y values") from None
+    return Answer(document["chart-type"], x, y)
+
+
+def labelled_images(folder: Path) -> list[tuple[Path, Path]]:
+    """Each annotation in a folder of the competition's layout, as (image, annotation)."""
+    if (folder / "train" / "annotations").is_dir():
+        folder = folder / "train"
+    images = {path.stem: path for path in (folder / "images").glob("[!.]*")}
+    found = sorted((folder / "annotations").glob("[!.]*.json"))
+    if not found:
+        raise UsageError(f"{folder} has no annotations/*.json")
+    for annotation in found:
+        if annotation.stem not in images:
+            raise UsageError(f"{annotation} has no picture in {folder / 'images'}")
+    return [(images[annotation.stem], annotation) for annotation in found]

@@ -1,0 +1,57 @@
+"""Everything that is true of a generated picture, in pixels and in values."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from chartdata.evidence import Box, Shape, Text
+
+Point = tuple[float, float]
+Scale = Literal["linear", "log", "category"]
+
+
+@dataclass
+class TrueTick:
+    at: Point  # on the axis line, level with the label, whether or not a tick mark is drawn
+    label: str
+    lines: list[int]  # indices into Scene.texts; a wrapped label has several
+
+
+@dataclass
+class TrueAxis:
+    scale: Scale = "linear"
+    ticks: list[TrueTick] = field(default_factory=list)
+
+
+@dataclass
+class TrueMark:
+    x: float | str
+    y: float | str
+    at: Point  # a marker's centre, a line's vertex, or the middle of a bar's end
+    size: float = 0  # a marker's diameter or a bar's width; 0 where neither is drawn
+    bar: Box | None = None
+    error: float | None = None
+    error_ends: list[Point] = field(default_factory=list)
+
+
+@dataclass
+class TrueSeries:
+    name: str
+    colour: tuple[float, float, float]
+    shape: Shape | None = None
+    filled: bool = True
+    marks: list[TrueMark] = field(default_factory=list)
+    path: list[Point] = field(default_factory=list)  # the line, as drawn
+    dots: list[Point] = field(default_factory=list)  # every dot of a dot plot
+
+
+@dataclass
+class Scene:
+    chart_type: str  # one of the five, or "other"
+    plot_area: Box | None = None
+    legend: Box | None = None
+    texts: list[Text] = field(default_factory=list)
+    x_axis: TrueAxis = field(default_factory=TrueAxis)
+    y_axis: TrueAxis = field(default_factory=TrueAxis)
+    series: list[TrueSeries] = field(default_factory=list)
+    legend_samples: list[Point] = field(default_factory=list)
+    bin_edges: list[str] = field(default_factory=list)  # of a histogram

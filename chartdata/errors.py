@@ -1,0 +1,17 @@
+"""Every error that chartdata raises on purpose."""
+
+
+class ChartdataError(Exception):
+    """The base class. Its message is written for the user."""
+
+
+class ImageError(ChartdataError):
+    """The input is not a picture that can be read."""
+
+
+class ModelError(ChartdataError):
+    """A network is missing or damaged, or its device cannot be used."""
+
+
+class UsageError(ChartdataError, ValueError):
+    """An option, a recipe or a data folder is wrong."""

@@ -1,0 +1,115 @@
+"""What the networks saw, as plain data. Geometry makes a Chart from this alone.
+
+Positions are pixels of the upright image, from its top left corner; a pixel's centre is at +0.5.
+"""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, get_args
+
+ChartType = Literal["vertical_bar", "horizontal_bar", "line", "dot", "scatter"]
+CHART_TYPES: tuple[ChartType, ...] = get_args(ChartType)
+OTHER = "other"
+Role = Literal["x_label", "y_label", "axis_title", "chart_title", "legend", "value", "other"]
+ROLES: tuple[Role, ...] = get_args(Role)
+Shape = Literal["circle", "square", "diamond", "triangle_up", "triangle_down", "plus", "cross", "other"]
+SHAPES: tuple[Shape, ...] = get_args(Shape)
+Ending = Literal["complete", "cut_off", "repeating"]
+Direction = Literal["x", "y"]
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def holds(self, x: float, y: float, margin: float = 0) -> bool:
+        return self.left - margin <= x <= self.right + margin and self.top - margin <= y <= self.bottom + margin
+
+    def span(self, direction: Direction) -> tuple[float, float]:
+        return (self.left, self.right) if direction == "x" else (self.top, self.bottom)
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A tick, a legend sample or an end of a bar."""
+
+    x: float
+    y: float
+    score: float = 1.0
+
+    def along(self, direction: Direction) -> float:
+        return self.x if direction == "x" else self.y
+
+
+@dataclass(frozen=True)
+class Marker(Spot):
+    size: float = 6.0
+    shape: Shape = "circle"
+    colour: str = "#000000"
+
+
+@dataclass(frozen=True)
+class Text(Spot):
+    """A line of text: its centre, its size along and across the writing, and what it says."""
+
+    width: float = 0.0
+    height: float = 0.0
+    angle: float = 0.0  # degrees anticlockwise
+    role: Role = "other"
+    text: str = ""
+    confidence: float = 1.0  # of the reading; `score` is the detector's
+
+    def point(self, along: float, across: float = 0.0) -> tuple[float, float]:
+        """The place that is these shares of the width and the height from the centre."""
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        right, down = along * self.width, across * self.height
+        return self.x + right * cos + down * sin, self.y - right * sin + down * cos
+
+    def corners(self) -> list[tuple[float, float]]:
+        return [self.point(*shares) for shares in ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))]
+
+    def bounds(self) -> Box:
+        xs, ys = zip(*self.corners(), strict=True)
+        return Box(min(xs), min(ys), max(xs), max(ys))
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """Matcha's raw output."""
+
+    text: str
+    ending: Ending = "complete"
+
+
+@dataclass
+class Evidence:
+    width: int
+    height: int
+    type_scores: dict[str, float]  # the five types and OTHER
+    plot_area: Box | None = None
+    legend: Box | None = None
+    markers: list[Marker] = field(default_factory=list)
+    x_ticks: list[Spot] = field(default_factory=list)
+    y_ticks: list[Spot] = field(default_factory=list)
+    bar_ends: list[Spot] = field(default_factory=list)
+    legend_samples: list[Spot] = field(default_factory=list)
+    texts: list[Text] = field(default_factory=list)
+    decoded: Decoded | None = None
+
+    @property
+    def chart_type(self) -> ChartType | None:
+        best = max(self.type_scores, key=self.type_scores.__getitem__)
+        return next((kind for kind in CHART_TYPES if kind == best), None)
+
+    def ticks(self, direction: Direction) -> list[Spot]:
+        return self.x_ticks if direction == "x" else self.y_ticks

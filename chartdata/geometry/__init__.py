@@ -1,0 +1,1 @@
+"""From Evidence to a Chart, with neither torch nor the picture."""

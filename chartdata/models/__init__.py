@@ -1,0 +1,1 @@
+"""The networks. Each module owns its pre- and post-processing."""

@@ -1,0 +1,35 @@
+"""Where the networks run, and in which precision."""
+
+import torch
+
+from chartdata.errors import ModelError, UsageError
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    if name == "auto":
+        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    try:
+        device = torch.device(name)
+    except RuntimeError:
+        raise UsageError(f"unknown device {name!r}: use auto, cpu, cuda, cuda:N or mps") from None
+    if device.type != "cpu" and (
+        device.type != choose_device().type or (device.index or 0) >= torch.accelerator.device_count()
+    ):
+        raise ModelError(f"this machine has no device {name!r}; use --device cpu")
+    return device
+
+
+def best_dtype(device: torch.device, *, overflows_float16: bool = False) -> torch.dtype:
+    """The fastest type that the hardware computes natively. Emulated bfloat16 is slower than float32."""
+    if device.type == "cpu":
+        return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    if not overflows_float16:
+        return torch.float16  # three more bits than bfloat16 for sub-pixel positions
+    if device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
+        return torch.bfloat16
+    return torch.float32
+
+
+def autocast(device: torch.device) -> torch.autocast:
+    dtype = best_dtype(device)
+    return torch.autocast(device.type, dtype, enabled=dtype != torch.float32)

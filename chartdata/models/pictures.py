@@ -1,0 +1,29 @@
+"""Pictures as the networks take them."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+import torch
+
+
+def rescaled(pixels: np.ndarray, scale: float) -> np.ndarray:
+    return cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+
+
+def thumbnail(pixels: np.ndarray, size: int) -> np.ndarray:
+    """The whole picture in a square, as its difference from the background.
+
+    Shrinking all but erases thin lines and small markers, so faint differences are amplified.
+    """
+    small = cv2.resize(pixels, (size, size), interpolation=cv2.INTER_AREA).astype(np.float32)
+    small -= np.median(small[::6, ::6], axis=(0, 1))
+    return np.asarray(3 * small / (np.abs(small) + 60))
+
+
+def normalised(pixels: np.ndarray) -> np.ndarray:
+    return (pixels.astype(np.float32) - 200) / 64
+
+
+def as_batch(pictures: Sequence[np.ndarray]) -> torch.Tensor:
+    return torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2)

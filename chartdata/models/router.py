@@ -1,0 +1,44 @@
+"""Names a picture's chart type."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import timm
+import torch
+from torch import Tensor, nn
+
+from chartdata.evidence import CHART_TYPES, OTHER
+from chartdata.models.device import autocast
+from chartdata.models.pictures import as_batch, thumbnail
+from chartdata.models.store import Network
+
+
+@dataclass(frozen=True)
+class RouterConfig:
+    backbone: str = "mobilenetv3_large_100.ra_in1k"
+    size: int = 288
+    labels: tuple[str, ...] = (*CHART_TYPES, OTHER)
+
+
+class Router(Network):
+    name = "router"
+    Config = RouterConfig
+
+    def __init__(self, config: RouterConfig) -> None:
+        super().__init__(config)
+        self.backbone = timm.create_model(config.backbone, features_only=True, out_indices=(4,))
+        self.head = nn.Linear(2 * self.backbone.feature_info.channels()[0], len(config.labels))  # type: ignore[union-attr,operator]
+        nn.init.zeros_(self.head.weight)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        features = self.backbone(pixels)[0]
+        # The maximum lets three points on an empty plot count for as much as three hundred.
+        return self.head(torch.cat([features.mean((2, 3)), features.amax((2, 3)) / 4], 1))
+
+    @torch.inference_mode()
+    def classify(self, pictures: Sequence[np.ndarray]) -> list[dict[str, float]]:
+        batch = as_batch([thumbnail(picture, self.config.size) for picture in pictures]).to(self.device)
+        with autocast(self.device):
+            rows = self(batch).float().softmax(1).tolist()
+        return [dict(zip(self.config.labels, row, strict=True)) for row in rows]

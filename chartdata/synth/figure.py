@@ -1,0 +1,113 @@
+"""Puts one chart together on the Agg canvas."""
+
+from dataclasses import replace
+
+from chartdata.benetech.scene import Scene
+from chartdata.evidence import OTHER, Box
+from chartdata.synth import furniture, text
+from chartdata.synth.axes import AxisArt
+from chartdata.synth.canvas import LEADING, Canvas, Paint, Stroke, wrap
+from chartdata.synth.dice import Dice
+from chartdata.synth.looks import BLACK, Look, blend
+from chartdata.synth.marks import MarkArt
+from chartdata.synth.tables import random_table
+
+
+def picture_size(dice: Dice, look: Look) -> tuple[int, int]:
+    side = look.pen.size * dice.weighted({dice.uniform(24, 44): 7, dice.uniform(44, 72): 3})
+    aspect = dice.log_uniform(0.4, 3) if dice.chance(look.unusual + 0.1) else dice.uniform(1.05, 1.85)
+    side = min(side, 820)
+    return round(side * aspect**0.5), round(side / aspect**0.5)
+
+
+def _background(dice: Dice, look: Look, canvas: Canvas, area: Box, bands: int) -> None:
+    whole = Box(0, 0, canvas.width, canvas.height)
+    if look.panel != look.paper:
+        canvas.box(area, Paint(look.panel))
+    if look.gradient:
+        far = blend(look.panel, dice.choice([BLACK, BLACK, look.palette[1]]), dice.uniform(0.08, 0.3))
+        canvas.shade(whole if look.panel == look.paper else area, look.panel, far, look.gradient)
+    faint = blend(look.panel, look.pen.colour, dice.uniform(0.02, 0.07))
+    if look.name == "web" and dice.chance(0.5):
+        for band in range(1, bands, 2):
+            left = area.left + area.width * band / bands
+            canvas.box(Box(left, area.top, left + area.width / bands, area.bottom), Paint(faint))
+    elif dice.chance(0.03):
+        canvas.box(area, Paint(None, Stroke(blend(faint, look.pen.colour, 0.1), 0), hatch=dice.choice(["////", "\\\\\\"])))
+    if dice.chance(0.15):
+        inset = dice.choice([0.5, 0.5, 3])
+        frame = Stroke(blend(look.pen.colour, look.paper, dice.uniform(0, 0.8)), dice.choice([1, 1, 2]))
+        canvas.box(Box(inset, inset, canvas.width - inset, canvas.height - inset), Paint(None, frame))
+
+
+def draw_chart(dice: Dice, look: Look, kind: str) -> Canvas | None:
+    """`kind` is one of the five types, or "box". Returns None if the labels leave no room for the data."""
+    (width, height), size = picture_size(dice, look), look.pen.size
+    turned = kind == "horizontal_bar" or (kind == "box" and dice.chance(0.35))
+    most = int(width * 0.75 / size / 2.8), int(height * 0.65 / size / 1.5)
+    table = random_table(dice, kind, look.padded, (most[1] // 2 + 1, most[0]) if turned else most)
+    x_ruler, y_ruler = (table.across, table.along) if turned else (table.along, table.across)
+    x = AxisArt(dice, look, x_ruler, "x", width * 0.72, height * 0.28)
+    y = AxisArt(dice, look, y_ruler, "y", height * 0.62, width * 0.3)
+    along, across = (y, x) if turned else (x, y)
+    across.hidden = dice.chance({"dot": 0.45, "scatter": 0, "line": 0.02}.get(kind, 0.05))
+    legend = furniture.LegendArt(dice, look, table.names, width) if dice.chance(0.9 if table.names[1:] else 0.1) else None
+    title_pen = look.title_pen.scaled(dice.uniform(1, 1.7))
+    title = wrap(title_pen, text.phrase(dice, dice.randint(1, 9)), width * 0.9)[:2] if dice.chance(0.6) else []
+    caption = wrap(look.pen, text.phrase(dice, 24), width * 0.95)[: dice.randint(1, 3)] if dice.chance(0.07) else []
+    page = look.name == "web" and dice.chance(0.7)
+
+    loose = dice.choice([0.6, 1.2, 1.2, 2.5, 5]) * size
+    left, top, right, bottom = (dice.uniform(0.15, 1) * loose for _ in range(4))
+    title_y = top + len(title) * title_pen.size * LEADING / 2
+    top += len(title) * title_pen.size * LEADING + size * dice.uniform(0.5, 1.3)
+    right += size + 45 * page
+    bottom += len(caption) * size * LEADING + size * 3.2 * page + size * bool(x_ruler.multiplier)
+    legend_at = (0.0, 0.0)
+    if legend and legend.place == "right":
+        legend_at = width - right + size * 0.7 - legend.width, (height - legend.height) * dice.uniform(0.2, 0.55)
+        right += legend.width + size * 0.5
+    elif legend and legend.in_a_row:
+        above = legend.place == "above"
+        legend_at = (width - legend.width) * dice.choice([0.5, 0.5, 0.1]), top if above else height - bottom - legend.height
+        top, bottom = top + (legend.height + 5) * above, bottom + (legend.height + 5) * (not above)
+    left, right = (left + size, right + y.depth) if y.far_side else (left + max(y.depth, size), right)
+    top, bottom = (top + x.depth, bottom + size) if x.far_side else (top, bottom + x.depth)
+    area = x.area = y.area = Box(left, top, width - right, height - bottom)
+    if area.width < width * 0.45 or area.height < height * 0.38:
+        return None
+
+    canvas = Canvas(width, height, look.paper, Scene(OTHER if kind == "box" else kind, area))
+    canvas.crisp = dice.chance(0.5)
+    _background(dice, look, canvas, area, len(x_ruler.ticks))
+    for axis, letter in ((along, "x"), (across, "y")):
+        if letter in look.grid_on and not axis.hidden:
+            axis.draw_grid(canvas)
+    arrows = look.spines == "both" and dice.chance(0.12)
+
+    def draw_axes() -> None:
+        along_line, across_line = (look.spines in ("box", "both", letter) for letter in "xy")
+        truths = along.draw(canvas, along_line, arrows), across.draw(canvas, across_line, arrows)
+        canvas.scene.x_axis, canvas.scene.y_axis = truths[::-1] if turned else truths
+
+    axes_first = kind in ("scatter", "line") and dice.chance(0.7)
+    if axes_first:
+        draw_axes()
+    samples = MarkArt(dice, look, table, canvas, along, across).draw()
+    if not axes_first:
+        draw_axes()
+    canvas.scene.bin_edges = table.along.labels if table.histogram else []
+    if legend:
+        if legend.place == "inside":
+            legend_at = furniture.emptiest(dice, canvas, area, legend.width, legend.height)
+        legend.draw(canvas, *legend_at, samples)
+    furniture.annotate(dice, look, canvas, area)
+    anchor = dice.weighted({0: 5, -1: 1.5, 1: 0.2})
+    canvas.lines(title_pen, title, width / 2 + anchor * width * 0.46, title_y, "chart_title", anchor=anchor)
+    caption_y = height - (len(caption) * LEADING / 2 + 3.2 * page) * size
+    canvas.lines(replace(look.pen, face="regular"), caption, 6, caption_y, "other", anchor=-1)
+    if page:
+        furniture.web_page(dice, look, canvas)
+    elif dice.chance(0.03):
+        furniture.neighbour(dice, look, canvas)
+    return canvas

@@ -1,0 +1,59 @@
+"""One chart from a seed, and a folder of them."""
+
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from chartdata.benetech import annotations
+from chartdata.benetech.scene import Scene
+from chartdata.evidence import OTHER
+from chartdata.synth.degrade import degrade
+from chartdata.synth.dice import Dice
+from chartdata.synth.figure import draw_chart
+from chartdata.synth.looks import random_look
+from chartdata.synth.others import draw_other
+
+KINDS = {"scatter": 36, "line": 18, "vertical_bar": 16, "horizontal_bar": 11, "dot": 6, "box": 3.5, OTHER: 9.5}
+
+
+def generate(seed: int, index: int, vega_share: float = 0, kind: str | None = None) -> tuple[np.ndarray, Scene]:
+    """An RGB picture and its truth. They depend on the arguments alone."""
+    dice = Dice("chart", seed, index)
+    kind, use_vega = kind or dice.weighted(KINDS), dice.chance(vega_share)
+    drawn = None
+    while drawn is None:
+        look = random_look(dice, scatter=kind == "scatter")
+        if use_vega and kind not in ("dot", "box", OTHER):
+            from chartdata.synth.vega import draw_vega  # late, so that recipes without it need no vl-convert
+
+            drawn = draw_vega(dice, look, kind)
+        elif canvas := draw_other(dice, look) if kind == OTHER else draw_chart(dice, look, kind):
+            drawn = canvas.rgb(), canvas.scene
+    return degrade(drawn[0], dice, scanned=look.name == "print" and dice.chance(0.7)), drawn[1]
+
+
+def _write(folder: Path, seed: int, vega_share: float, index: int) -> None:
+    pixels, scene = generate(seed, index, vega_share)
+    name = f"{seed}-{index:06}"
+    (folder / "images" / f"{name}.png").write_bytes(cv2.imencode(".png", pixels[..., ::-1])[1].tobytes())
+    annotations.write(scene, folder / "annotations" / f"{name}.json")
+
+
+def write_folder(folder: Path, count: int, seed: int, vega_share: float, workers: int) -> Iterator[None]:
+    """Writes charts in the competition's layout, yielding once for each."""
+    for part in ("images", "annotations"):
+        (folder / part).mkdir(parents=True, exist_ok=True)
+    write = partial(_write, folder, seed, vega_share)
+    if workers == 1:
+        yield from map(write, range(count))
+        return
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), cv2.setNumThreads, (1,))
+    try:
+        yield from pool.map(write, range(count), chunksize=16)
+    finally:
+        pool.shutdown(cancel_futures=True)

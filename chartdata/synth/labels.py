@@ -1,0 +1,72 @@
+"""Scraps of an axis, a few labels each: the label reader's cheapest and most varied lesson."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from chartdata.evidence import Text
+from chartdata.synth import text
+from chartdata.synth.degrade import degrade
+from chartdata.synth.dice import Dice
+from chartdata.synth.lettering import Pen, write
+
+LABELS = 4
+
+
+def _sayings(dice: Dice) -> list[str]:
+    kind = dice.weighted({"ticks": 10, "values": 3, "powers": 0.7, "categories": 4.5, "titles": 1, "notes": 0.8})
+    if kind in ("ticks", "values"):
+        exponent = dice.choice([-4, -3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7])
+        step = (dice.choice([1, 1, 2, 2.5, 5, 5]) if kind == "ticks" else 1) * 10.0 ** min(exponent, 7)
+        reach = dice.choice([10, 10, 20, 40]) if kind == "ticks" else dice.choice([100, 1000, 3000])
+        values = [step * dice.randint(-reach if dice.chance(0.25) else 0, reach) for _ in range(LABELS)]
+        return list(map(text.number_speller(dice, step, step * reach), values))
+    if kind == "powers":
+        spell = text.power_speller(dice)
+        return [spell(dice.choice([1, 1, 1, 1, 2, 5]) * 10.0 ** dice.randint(-9, 9)) for _ in range(LABELS)]
+    if kind == "categories":
+        return [label[:32].strip() for label in dice.sample(text.categories(dice, 12), LABELS)]
+    return [(text.axis_title if kind == "titles" else text.note)(dice)[-44:].strip() for _ in range(LABELS)]
+
+
+def axis_scrap(dice: Dice) -> tuple[np.ndarray, list[Text]]:
+    """A grey picture, and the labels in it."""
+    paper = dice.weighted({1.0: 6, dice.uniform(0.7, 1): 3, dice.uniform(0, 0.4): 1})
+    ink = dice.choice([0, 0.2, 0.35, dice.uniform(0, paper - 0.35)]) if paper > 0.5 else dice.uniform(0.7, 1)
+    size = dice.log_uniform(8, 15) if dice.chance(0.75) else dice.log_uniform(13, 30)
+    pen = replace(Pen.random(dice, size), colour=(ink, ink, ink))
+    sayings = _sayings(dice)
+    widths = [pen.width(saying) for saying in sayings]
+    angle = dice.weighted({0: 7, 45: 1.3, dice.uniform(-80, 80): 1.2})
+    in_a_row = angle == 0 and max(widths) < 5 * size and dice.chance(0.4)
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    if in_a_row:
+        pitch = np.array([max(widths) + size * dice.uniform(0.25, 1.2), 0])
+    else:
+        gap = size * dice.uniform(1.05, 2.2)
+        pitch = np.array([gap / abs(sin), 0] if abs(angle) > 30 else [0, gap / cos])
+    ends = np.arange(LABELS)[:, None] * pitch
+    along = np.array([cos, -sin])
+    starts = ends - np.array(widths)[:, None] * along
+    corner = np.minimum(starts, ends).min(0) - size * 1.3
+    starts, ends = starts - corner, ends - corner
+    width, height = (np.maximum(starts, ends).max(0) + size * 1.3).astype(int)
+    pixels = np.full((height, width, 3), paper * 255, np.uint8)
+    rule = (round(dice.uniform(ink, (ink + paper) / 2) * 255),) * 3
+    if dice.chance(0.5):  # ticks, which must not be read as minus signs
+        clearance, side = size * dice.uniform(0.15, 0.6), dice.weighted({1: 3, -1: 1})
+        for start, end in zip(starts, ends, strict=True):
+            heading = np.array([0, -side]) if in_a_row else along * side
+            foot = (start + end) / 2 + heading * pen.height / 2 if in_a_row else end if side > 0 else start
+            tick = np.array([foot + heading * clearance, foot + heading * (clearance + size * 0.6)])
+            cv2.polylines(pixels, [tick.round().astype(np.int32)], False, rule, 1 + int(size / 18))
+    if dice.chance(0.1):
+        row, column = dice.randrange(height), dice.randrange(width)
+        pixels[row, :] = pixels[:, column] = rule
+    labels = [
+        write(pixels, pen, saying, *((start + end) / 2), angle, "other")
+        for saying, start, end in zip(sayings, starts, ends, strict=True)
+    ]
+    return cv2.cvtColor(degrade(pixels, dice, scanned=dice.chance(0.12)), cv2.COLOR_RGB2GRAY), labels

@@ -1,0 +1,193 @@
+"""The data behind a generated chart, and the axes that hold it."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from chartdata.benetech.scene import Scale
+from chartdata.synth import text
+from chartdata.synth.dice import Dice
+
+
+@dataclass
+class Ruler:
+    """An axis before it has a place in the picture. Categories lie at 0, 1, 2 and so on."""
+
+    scale: Scale
+    low: float
+    high: float
+    ticks: list[float]
+    labels: list[str]
+    title: str = ""
+    multiplier: str = ""  # printed at the axis's end
+
+    def share(self, values: np.ndarray | float) -> np.ndarray:
+        """0 at the axis's start and 1 at its end."""
+        warp = np.log10 if self.scale == "log" else np.asarray
+        return np.asarray((warp(values) - warp(self.low)) / (warp(self.high) - warp(self.low)))
+
+    def value(self, shares: np.ndarray) -> np.ndarray:
+        if self.scale == "log":
+            return np.asarray(self.low * (self.high / self.low) ** shares)
+        return self.low + (self.high - self.low) * shares
+
+
+@dataclass
+class Table:
+    """`along` is the category or x axis and `across` the value axis, whichever way the chart is turned."""
+
+    kind: str
+    along: Ruler
+    across: Ruler
+    series: list[tuple[np.ndarray, np.ndarray]]
+    names: list[str] = field(default_factory=list)
+    stacked: bool = False
+    histogram: bool = False
+
+
+def number_ruler(dice: Dice, padded: bool, most: int, zero: float = 0.5, log: float = 0.06) -> Ruler:
+    """An axis of at most `most` ticks, which starts at zero with the chance `zero`."""
+    count = dice.randint(3, max(3, min(most, dice.choice([6, 8, 9, 11, 11, 16]))))
+    slack = [dice.uniform(0.05, 0.9) * (padded and dice.chance(0.85)) for _ in range(2)]
+    if dice.chance(log):
+        first, decades = dice.randint(-5, 3), min(count - 1, 6)
+        mantissas = (1, 2, 5) if decades * 3 < most and dice.chance(0.4) else (1,)
+        ticks = [m * 10.0**e for e in range(first, first + decades + 1) for m in mantissas][: decades * len(mantissas) + 1]
+        labels = list(map(text.power_speller(dice), ticks))
+        return Ruler("log", ticks[0] / 10 ** (slack[0] / 2), ticks[-1] * 10 ** (slack[1] / 2), ticks, labels)
+    exponent = dice.choice([-3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 3, 4, 5, 6])
+    step = dice.weighted({1: 4, 2: 4, 5: 4, 2.5: 0.7, 3: 0.3, 4: 0.4}) * 10.0**exponent
+    first = 0 if dice.chance(zero) else dice.choice([dice.randint(1, 12), dice.randint(-count - 2, -1), dice.randint(1, 60)])
+    ticks = [round((first + index) * step, 9) for index in range(count)]
+    shown, multiplier = 1.0, ""
+    if exponent >= 4 and dice.chance(0.15):
+        shown = 10.0 ** (exponent + 1)
+        multiplier = dice.choice([f"1e{exponent + 1}", "×10" + str(exponent + 1).translate(text.RAISE)])
+    spell = text.number_speller(dice, step / shown, max(map(abs, ticks)) / shown)
+    labels = [spell(tick / shown) for tick in ticks]
+    if zero < 0.5 and dice.chance(0.15):
+        step, year = dice.choice([1, 2, 3, 5, 10]), dice.randint(190, 201) * 10
+        ticks, multiplier = [year + index * step for index in range(count)], ""
+        labels = list(map(str, ticks))
+    return Ruler("linear", ticks[0] - step * slack[0], ticks[-1] + step * slack[1], ticks, labels, "", multiplier)
+
+
+def category_ruler(dice: Dice, count: int, margin: float = 0.5) -> Ruler:
+    return Ruler("category", -margin, count - 1 + margin, list(range(count)), text.categories(dice, count))
+
+
+def _trend(dice: Dice, x: np.ndarray, noise: float) -> np.ndarray:
+    """Heights from 0 to 1 for positions from 0 to 1."""
+    rng = dice.numpy
+    y = dice.choice(
+        [
+            lambda: x,
+            lambda: x,
+            lambda: (x - dice.random()) ** 2,
+            lambda: np.exp(x * dice.uniform(-6, 4)),
+            lambda: np.sin(x * dice.uniform(2, 14) + dice.uniform(0, 6)),
+            lambda: np.cumsum(rng.normal(size=len(x))),
+            lambda: rng.random(len(x)),
+            lambda: rng.exponential(size=len(x)) ** 1.5,
+        ]
+    )()
+    y = (y - y.min()) / (np.ptp(y) or 1)
+    y = (1 - y if dice.chance(0.3) else y) + rng.normal(0, noise, len(x))
+    return np.asarray((y - y.min()) / (np.ptp(y) or 1))
+
+
+def _within(dice: Dice, shares: np.ndarray, touching: float = 0.2) -> np.ndarray:
+    low = 0.0 if dice.chance(touching) else dice.triangular(0, 0.55, 0.03)
+    high = 1.0 if dice.chance(touching / 2) else dice.triangular(0.65, 1, 0.97)
+    return low + (high - low) * shares
+
+
+def _scatter(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Table:
+    along, across = number_ruler(dice, padded, most[0], 0.4), number_ruler(dice, padded, most[1])
+    pattern = dice.weighted({"even": 3, "chain": 0.8, "uniform": 4, "cloud": 3, "lattice": 1, "skewed": 1, "means": 0.5})
+    if pattern == "means":
+        along = category_ruler(dice, dice.randint(2, 7))
+    series = []
+    for index in range(count):
+        points = max(2, round(dice.weighted({dice.log_uniform(3, 70): 5, dice.log_uniform(40, 350): 1.4}) / count**0.7))
+        noise = dice.log_uniform(0.01, 0.5)
+        if pattern in ("even", "chain"):
+            points = dice.randint(6, 32) if pattern == "even" else dice.randint(35, 85)
+            x, noise = np.linspace(0, 1, points), noise if pattern == "even" else noise / 25
+        else:
+            draw = {"cloud": dice.numpy.normal, "skewed": dice.numpy.exponential}.get(pattern, dice.numpy.uniform)
+            x = np.sort(draw(size=points))
+            x = (x - x.min()) / np.ptp(x)
+        x, y = _within(dice, x), _within(dice, _trend(dice, x, noise))
+        if pattern == "lattice":
+            cells = [(len(ruler.ticks) - 1) * dice.choice([1, 2, 2, 5]) for ruler in (along, across)]
+            x, y = (np.unique((np.column_stack([x, y]) * cells).round(), axis=0) / cells).T
+        if pattern == "means":
+            x = along.share(np.array(along.ticks) + 0.15 * (index - (count - 1) / 2))
+            y = dice.numpy.uniform(0.15, 0.85, len(x))
+        series.append((along.value(x), across.value(y)))
+    return Table("scatter", along, across, series)
+
+
+def _line(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Table:
+    across = number_ruler(dice, padded, most[1])
+    if dice.chance(0.65):
+        along = category_ruler(dice, dice.randint(3, max(4, min(most[0] * 2, 22))), dice.choice([0.5, 0.5, 0.2, 0]))
+        x = np.array(along.ticks, float)
+    else:
+        along = number_ruler(dice, padded, most[0], 0.4)
+        between = dice.choice([1, 1, 2, 3, 5, 12])
+        x = along.value(np.linspace(*along.share(np.array(along.ticks)[[0, -1]]), (len(along.ticks) - 1) * between + 1))
+    noise = dice.log_uniform(0.003, 0.4)
+    heights = [_within(dice, _trend(dice, along.share(x), noise), 0.08) for _ in range(count)]
+    return Table("line", along, across, [(x, across.value(y)) for y in heights])
+
+
+def _bars(dice: Dice, kind: str, most: tuple[int, int], count: int) -> Table:
+    across = number_ruler(dice, False, most[1], zero=0.88, log=0.02)
+    across.high += (across.ticks[-1] - across.ticks[-2]) * dice.random() * dice.chance(0.3)
+    stacked = count > 1 and across.low == 0 and dice.chance(0.45)
+    bars = dice.randint(2, max(3, min(dice.choice([6, 12, 26]), most[0] * 2 // (1 if stacked else count))))
+    along = category_ruler(dice, bars, dice.choice([0.5, 0.5, 0.7]))
+    histogram = kind == "vertical_bar" and count == 1 and bars > 3 and dice.chance(0.13)
+    if histogram:
+        step, first = dice.choice([1, 2, 5, 10, 50]), dice.randint(0, 12)
+        edges = [str((first + index) * step) for index in range(bars + 1)]
+        along.ticks, along.labels = [index - 0.5 for index in range(bars + 1)], edges
+    series = []
+    for _ in range(count):
+        low = dice.choice([0.005, 0.03, 0.15, 0.4])
+        y = low + (dice.uniform(0.7, 0.97) - low) * _trend(dice, np.linspace(0, 1, bars), dice.log_uniform(0.01, 0.4))
+        if dice.chance(0.2) and not histogram:
+            y = np.sort(y)[::-1]
+        y[dice.numpy.random(bars) < 0.02] = 0
+        series.append((np.arange(bars, dtype=float), across.value(y / count if stacked else y)))
+    return Table(kind, along, across, series, stacked=stacked, histogram=histogram)
+
+
+def _dots(dice: Dice, most: tuple[int, int]) -> Table:
+    along, top = category_ruler(dice, dice.randint(3, max(4, min(most[0] + 3, 16)))), dice.randint(4, 12)
+    if dice.chance(0.4):
+        first = dice.randint(0, 30)
+        along.labels = [str(first + index) for index in range(len(along.ticks))]
+    counts = dice.numpy.integers(0 if dice.chance(0.5) else 1, top + 1, len(along.ticks)).astype(float)
+    counts[dice.randrange(len(counts))] = top - dice.randint(0, 1)
+    ticks = list(range(0, top + 1, math.ceil(top / max(most[1], 3))))
+    across = Ruler("linear", 0, top + dice.choice([0.1, 0.6, 1]), [*map(float, ticks)], list(map(str, ticks)))
+    return Table("dot", along, across, [(np.array(along.ticks, float), counts)])
+
+
+def random_table(dice: Dice, kind: str, padded: bool, most: tuple[int, int]) -> Table:
+    """`most` is how many labels there is room for, along and across."""
+    count = 1 if kind in ("dot", "box") else dice.weighted({1: 13, 2: 3.5, 3: 2, 4: 1, 5: 0.5})
+    if kind == "scatter":
+        table = _scatter(dice, padded, most, count)
+    elif kind == "line":
+        table = _line(dice, padded, most, count)
+    else:
+        table = _dots(dice, most) if kind == "dot" else _bars(dice, kind, most, count)
+    table.names = [name[:22].strip() for name in text.categories(dice, count)]
+    for ruler in (table.along, table.across):
+        ruler.title = text.axis_title(dice) if dice.chance(0.75) else ""
+    return table

@@ -1,0 +1,1 @@
+"""One training loop, and one task for each network."""

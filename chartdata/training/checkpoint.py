@@ -1,0 +1,55 @@
+"""Everything needed to resume a run, in one safetensors file."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+
+from chartdata.errors import ModelError
+from chartdata.files import replacing
+
+NAME = "checkpoint.safetensors"
+FORMAT_VERSION = 1
+
+
+@dataclass
+class Progress:
+    step: int = 0
+    seconds: float = 0
+
+
+def write(path: Path, network: torch.nn.Module, optimisers: Sequence[torch.optim.Optimizer], at: Progress) -> None:
+    tensors = {f"network/{name}": tensor for name, tensor in network.state_dict().items()}
+    for number, optimiser in enumerate(optimisers):
+        for index, state in optimiser.state_dict()["state"].items():
+            tensors |= {f"{number}/{index}/{name}": tensor for name, tensor in state.items()}
+    metadata = {"format_version": str(FORMAT_VERSION), "progress": json.dumps(asdict(at))}
+    with replacing(path) as draft:
+        save_file({name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, draft, metadata)
+
+
+def restore(path: Path, network: torch.nn.Module, optimisers: Sequence[torch.optim.Optimizer]) -> Progress:
+    owners: dict[str, dict[str, torch.Tensor]] = defaultdict(dict)
+    try:
+        with safe_open(path, "pt") as file:
+            metadata = file.metadata()
+            for key in file.keys():  # noqa: SIM118 (not a dict)
+                owner, name = key.split("/", 1)
+                owners[owner][name] = file.get_tensor(key).clone()
+        if int(metadata["format_version"]) > FORMAT_VERSION:
+            raise ModelError(f"{path} was saved by a newer chartdata; upgrade to resume it")
+        network.load_state_dict(owners["network"])
+    except (SafetensorError, RuntimeError) as error:
+        raise ModelError(f"{path} is damaged, or belongs to another network: {str(error).splitlines()[0]}") from error
+    for number, optimiser in enumerate(optimisers):
+        state: dict[int, dict[str, torch.Tensor]] = defaultdict(dict)
+        for key, tensor in owners[str(number)].items():
+            index, name = key.split("/")
+            state[int(index)][name] = tensor
+        optimiser.load_state_dict(optimiser.state_dict() | {"state": dict(state)})
+    return Progress(**json.loads(metadata["progress"]))

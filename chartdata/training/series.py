@@ -1,0 +1,85 @@
+"""Teaches the series detector on crops of charts, centred where there is something to learn."""
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from chartdata.benetech.scene import Point, Scene
+from chartdata.evidence import OTHER
+from chartdata.measure import maps
+from chartdata.models.efficientdet import SeriesDetector
+from chartdata.models.pictures import as_batch, normalised, rescaled
+from chartdata.synth.dice import Dice
+from chartdata.training.charts import load_chart, recoloured
+from chartdata.training.targets import Targets
+from chartdata.training.task import Lessons, Task
+
+Batch = tuple[Tensor, Tensor, Tensor, Tensor]
+KEPT = {"scatter": 1.0, "line": 0.45, "vertical_bar": 0.6, "horizontal_bar": 0.6, "dot": 0.4, OTHER: 0.0}
+HEAT_WEIGHTS = {"marker": 1.6, "x_tick": 1, "y_tick": 1, "bar_end": 0.8, "error_end": 0.3, "legend_sample": 0.8}
+HEAT_WEIGHTS |= {"text": 0.45, "line": 0.1}
+
+
+def _interest(scene: Scene, dice: Dice) -> Point:
+    places = [
+        (4.0, [mark.at for series in scene.series for mark in series.marks]),
+        (2.4, [tick.at for tick in scene.x_axis.ticks]),
+        (2.0, [tick.at for tick in scene.y_axis.ticks]),
+        (1.2, [(text.x, text.y) for text in scene.texts if not text.role.endswith("_label")]),
+        (1.2, scene.legend_samples),
+    ]
+    return dice.choice(dice.choices([points for _, points in places], [w * bool(points) for w, points in places])[0])
+
+
+class ChartCrops(Lessons):
+    def _crop(self, dice: Dice) -> tuple[np.ndarray, Targets]:
+        for _ in range(100):
+            pixels, scene = load_chart(dice.choice(self.charts))
+            if dice.chance(KEPT[scene.chart_type]):
+                break
+        side, heights = self.recipe.crop, [text.height for text in scene.texts] or [9]
+        wanted = dice.log_uniform(7, 13) if dice.chance(0.8) else dice.log_uniform(4.5, 22)
+        scale = 1.0 if dice.chance(0.15) else wanted / float(np.median(heights))
+        sizes = [series.marks[0].size for series in scene.series if series.shape]
+        scale = max(scale, 3 / min(sizes, default=3))
+        pixels = rescaled(pixels, scale)
+        x, y = _interest(scene, dice) if scene.series else (0, 0)
+        left, top = (
+            int(np.clip(at * scale + dice.uniform(-0.85, -0.15) * side, 0, max(extent + 20 - side, 0)))
+            for at, extent in ((x, pixels.shape[1]), (y, pixels.shape[0]))
+        )
+        crop = pixels[top : top + side, left : left + side]
+        rows, columns = side - crop.shape[0], side - crop.shape[1]
+        crop = cv2.copyMakeBorder(crop, 0, rows, 0, columns, cv2.BORDER_CONSTANT, value=pixels[-1, -1].tolist())
+        return normalised(recoloured(crop, dice)), Targets(scene, scale, (left, top), (side, side))
+
+    def batch(self, dice: Dice) -> Batch:
+        crops, targets = zip(*(self._crop(dice) for _ in range(self.recipe.batch_size)), strict=True)
+        heat, traits, known = (
+            torch.from_numpy(np.stack([getattr(target, name) for target in targets])) for name in ("heat", "traits", "known")
+        )
+        return as_batch(crops), heat, traits, known
+
+
+class SeriesTask(Task[SeriesDetector]):
+    kind = SeriesDetector
+    lessons = ChartCrops
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        pixels, true_heat, true_traits, known = batch
+        heat, traits = self.network(pixels)
+        per_area = 1000 / pixels[:, 0].numel()
+        # A soft focal loss: cells that are already right count for little.
+        focus = (heat.detach().sigmoid() - true_heat).abs() + 0.1
+        errors = functional.binary_cross_entropy_with_logits(heat, true_heat, focus, reduction="none").sum((0, 2, 3))
+        losses = {name: errors[index] * HEAT_WEIGHTS[name] * per_area for index, name in enumerate(maps.HEAT)}
+        cells = known.amax(1) > 0
+        traits, true_traits, known = (planes.permute(0, 2, 3, 1)[cells] for planes in (traits, true_traits, known))
+        numbers = slice(0, maps.SHAPE.start)
+        losses["sizes"] = ((traits - true_traits).abs() * known)[:, numbers].sum() * 0.8 * per_area
+        for name, classes, weight in (("shape", maps.SHAPE, 0.1), ("role", maps.ROLE, 0.6)):
+            surprise = -traits[:, classes].log_softmax(1) * true_traits[:, classes] * known[:, classes]
+            losses[name] = surprise.sum() * weight * per_area
+        return losses
