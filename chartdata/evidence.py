@@ -4,6 +4,7 @@ Positions are pixels of the upright image, from its top left corner; a pixel's c
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
@@ -16,6 +17,9 @@ Shape = Literal["circle", "square", "diamond", "triangle_up", "triangle_down", "
 SHAPES: tuple[Shape, ...] = get_args(Shape)
 Ending = Literal["complete", "cut_off", "repeating"]
 Direction = Literal["x", "y"]
+ACROSS: dict[Direction, Direction] = {"x": "y", "y": "x"}
+LABEL_ROLE: dict[Direction, Role] = {"x": "x_label", "y": "y_label"}
+SURE = 0.4  # a spot with a lower score is a doubt, not a finding
 
 
 class Box(NamedTuple):
@@ -32,6 +36,11 @@ class Box(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
+    @staticmethod
+    def around(points: Iterable[tuple[float, float]], margin: float = 0) -> "Box":
+        xs, ys = zip(*points, strict=True)
+        return Box(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
+
     def holds(self, x: float, y: float, margin: float = 0) -> bool:
         return self.left - margin <= x <= self.right + margin and self.top - margin <= y <= self.bottom + margin
 
@@ -41,7 +50,7 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True)
 class Spot:
-    """A tick, a legend sample or an end of a bar."""
+    """A place that the detector picked out, and how sure it was."""
 
     x: float
     y: float
@@ -75,12 +84,17 @@ class Text(Spot):
         right, down = along * self.width, across * self.height
         return self.x + right * cos + down * sin, self.y - right * sin + down * cos
 
+    def offset_of(self, spot: Spot) -> tuple[float, float]:
+        """How many pixels a spot lies from the centre, along the writing and below it."""
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        right, down = spot.x - self.x, spot.y - self.y
+        return right * cos - down * sin, right * sin + down * cos
+
     def corners(self) -> list[tuple[float, float]]:
         return [self.point(*shares) for shares in ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))]
 
     def bounds(self) -> Box:
-        xs, ys = zip(*self.corners(), strict=True)
-        return Box(min(xs), min(ys), max(xs), max(ys))
+        return Box.around(self.corners())
 
 
 @dataclass(frozen=True)
@@ -102,6 +116,8 @@ class Evidence:
     x_ticks: list[Spot] = field(default_factory=list)
     y_ticks: list[Spot] = field(default_factory=list)
     bar_ends: list[Spot] = field(default_factory=list)
+    error_ends: list[Spot] = field(default_factory=list)
+    line_crossings: list[Spot] = field(default_factory=list)  # where a data line passes an x tick
     legend_samples: list[Spot] = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)
     decoded: Decoded | None = None
@@ -110,6 +126,9 @@ class Evidence:
     def chart_type(self) -> ChartType | None:
         best = max(self.type_scores, key=self.type_scores.__getitem__)
         return next((kind for kind in CHART_TYPES if kind == best), None)
+
+    def texts_in_role(self, role: Role) -> list[Text]:
+        return [text for text in self.texts if text.role == role]
 
     def ticks(self, direction: Direction) -> list[Spot]:
         return self.x_ticks if direction == "x" else self.y_ticks

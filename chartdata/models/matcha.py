@@ -76,6 +76,7 @@ class Matcha:
     def __init__(self, name: str, device: torch.device) -> None:
         folder = locate(name)
         self.device = device
+        self.identity = f"{name}@{folder.name}" if folder != Path(name) else folder.resolve().name
         self.dtype = best_dtype(device, overflows_float16=True)
         try:
             model: Any = Pix2StructForConditionalGeneration.from_pretrained(
@@ -104,7 +105,7 @@ class Matcha:
                 encoder_outputs=(memory,),
                 attention_mask=mask,
                 decoder_input_ids=last,
-                past_key_values=cache,
+                cache=cache,
                 use_cache=True,
             )
             cache, last = step.past_key_values, step.logits[:, -1:].argmax(-1)

@@ -16,7 +16,7 @@ LABELS = 4
 
 
 def _sayings(dice: Dice) -> list[str]:
-    kind = dice.weighted({"ticks": 10, "values": 3, "powers": 0.7, "categories": 4.5, "titles": 1, "notes": 0.8})
+    kind = dice.weighted({"ticks": 8, "values": 3, "powers": 0.7, "categories": 6.5, "titles": 1, "notes": 0.8})
     if kind in ("ticks", "values"):
         exponent = dice.choice([-4, -3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7])
         step = (dice.choice([1, 1, 2, 2.5, 5, 5]) if kind == "ticks" else 1) * 10.0 ** min(exponent, 7)
@@ -35,7 +35,7 @@ def axis_scrap(dice: Dice) -> tuple[np.ndarray, list[Text]]:
     """A grey picture, and the labels in it."""
     paper = dice.weighted({1.0: 6, dice.uniform(0.7, 1): 3, dice.uniform(0, 0.4): 1})
     ink = dice.choice([0, 0.2, 0.35, dice.uniform(0, paper - 0.35)]) if paper > 0.5 else dice.uniform(0.7, 1)
-    size = dice.log_uniform(8, 15) if dice.chance(0.75) else dice.log_uniform(13, 30)
+    size = dice.log_uniform(7.5, 15) if dice.chance(0.75) else dice.log_uniform(13, 30)
     pen = replace(Pen.random(dice, size), colour=(ink, ink, ink))
     sayings = _sayings(dice)
     widths = [pen.width(saying) for saying in sayings]
@@ -45,7 +45,7 @@ def axis_scrap(dice: Dice) -> tuple[np.ndarray, list[Text]]:
     if in_a_row:
         pitch = np.array([max(widths) + size * dice.uniform(0.25, 1.2), 0])
     else:
-        gap = size * dice.uniform(1.05, 2.2)
+        gap = size * dice.triangular(0.9, 2.4, 1.1)
         pitch = np.array([gap / abs(sin), 0] if abs(angle) > 30 else [0, gap / cos])
     ends = np.arange(LABELS)[:, None] * pitch
     along = np.array([cos, -sin])
@@ -62,7 +62,11 @@ def axis_scrap(dice: Dice) -> tuple[np.ndarray, list[Text]]:
             foot = (start + end) / 2 + heading * pen.height / 2 if in_a_row else end if side > 0 else start
             tick = np.array([foot + heading * clearance, foot + heading * (clearance + size * 0.6)])
             cv2.polylines(pixels, [tick.round().astype(np.int32)], False, rule, 1 + int(size / 18))
-    if dice.chance(0.1):
+    if angle == 0 and dice.chance(0.3):  # the axis itself, often darker than its labels
+        clearance, shade = size * dice.uniform(0.2, 0.9), dice.choice([rule[0], 0 if paper > 0.5 else 255])
+        start = round(ends[0, 1] - pen.height / 2 - clearance - 2 if in_a_row else ends[0, 0] + clearance)
+        (pixels if in_a_row else pixels.swapaxes(0, 1))[max(start, 0) : start + dice.randint(1, 2)] = shade
+    if dice.chance(0.06):
         row, column = dice.randrange(height), dice.randrange(width)
         pixels[row, :] = pixels[:, column] = rule
     labels = [

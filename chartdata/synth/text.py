@@ -98,7 +98,7 @@ def categories(dice: Dice, count: int) -> list[str]:
         form = dice.weighted({"{y}": 8, "{y}.0": 1, "{y}/{n:02}": 1, "{y}-{n:02}": 1, "'{n:02}": 1, "FY {y}": 0.5})
         labels = [form.format(y=y, n=(y + 1) % 100) for y in range(start, start + step * count, step)]
     elif kind == "dates":
-        forms = ["{b}", "{b}", "{B}", "{b} '{s:02}", "{b}-{s:02}", "{d}-{b}", "{b} {d}", "{b} {y}", "Q{q} {y}"]
+        forms = ["{b}", "{b}", "{B}", "{b} '{s:02}", "{b}-{s:02}", "{d:02}-{b}", "{b} {d}", "{b} {y}", "Q{q} {y}"]
         form = dice.choice([*forms, "Q{q} '{s:02}", "{m}/{d}/{y}", "{y}-{m:02}-{d:02}", "{A}", "{A:.3}", "{d}:00"])
         labels = []
         for index in range(start, start + count):
@@ -113,7 +113,7 @@ def categories(dice: Dice, count: int) -> list[str]:
         labels = [form.format(index * step, (index + 1) * step - 1) for index in range(count - 1)]
         labels.append(dice.choice(["{}+", ">{}", "≥{}"]).format((count - 1) * step))
     else:
-        stem = dice.choice(["", "", phrase(dice, 1) + " "])
+        stem = dice.choice(["", "", phrase(dice, 1) + " ", phrase(dice, 1)[:3] + ". "])
         codes = [jumble(dice) for _ in range(count)], string.ascii_uppercase * 4, dice.sample(range(9999), count)
         labels = [f"{stem}{code}" for code in dice.choice(codes)[:count]]
     limit = dice.randint(8, 22) if dice.chance(0.15) else 60

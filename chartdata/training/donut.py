@@ -21,8 +21,9 @@ CHART_SHARE = 0.25
 
 def untidy(text: Text, dice: Dice) -> Text:
     """The box as a detector or an annotator might draw it."""
-    left, right = (text.height * dice.triangular(-0.28, 0.35, 0) for _ in range(2))
-    height = text.height * (dice.uniform(0.85, 1.2) if dice.chance(0.6) else dice.uniform(1.1, 1.65))
+    loose = dice.chance(0.35)
+    left, right = (text.height * dice.triangular(-0.28, 0.75 if loose else 0.35, 0) for _ in range(2))
+    height = text.height * (dice.triangular(1.1, 2.1, 1.25) if loose else dice.uniform(0.85, 1.2))
     x, y = text.point((right - left) / 2 / text.width, dice.gauss(0.02, 0.07) * height / text.height)
     tilt = dice.gauss(0, min(4, 8 * text.height / text.width)) if dice.chance(0.4) else 0
     return replace(text, x=x, y=y, width=max(text.width + left + right, 2), height=height, angle=text.angle + tilt)

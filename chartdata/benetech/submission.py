@@ -1,0 +1,54 @@
+"""A Chart as the competition wants it. Only here are gaps filled with guesses: an empty row scores nothing."""
+
+import csv
+import statistics
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TextIO
+
+from chartdata.benetech.annotations import Answer
+from chartdata.chart import Chart
+from chartdata.evidence import CHART_TYPES
+from chartdata.io.csv import cell
+from chartdata.numbers import parse
+
+
+def _likeliest_type(chart: Chart) -> str:
+    scores = chart.evidence.type_scores if chart.evidence else {}
+    return chart.chart_type or max(CHART_TYPES, key=lambda kind: scores.get(kind, 0))
+
+
+def answer(chart: Chart) -> Answer:
+    kind, marks = _likeliest_type(chart), chart.series[0].marks if chart.series else []
+    if kind == "scatter":
+        # Back in printed units: the competition does not apply a multiplier at an axis's end.
+        x, y = ([float(getattr(mark, name)) for mark in marks] or [0.0] for name in "xy")
+        return Answer(kind, _as_printed(chart, "x", x), _as_printed(chart, "y", y))
+    turned = kind == "horizontal_bar"
+    found = defaultdict(list)
+    for mark in marks:
+        found[mark.y if turned else mark.x].append(float(mark.x if turned else mark.y))
+    guess = statistics.median(value for held in found.values() for value in held) if found and kind == "line" else 0.0
+    labels: list[float | str] = [*((chart.y_axis if turned else chart.x_axis).labels or ["0"])]
+    values: list[float | str] = [found[label].pop(0) if found[label] else guess for label in labels]
+    if chart.series and chart.series[0].edges:
+        labels = [*chart.series[0].edges]
+    if kind == "dot" and all(parsed := [parse(str(label)) for label in labels]):
+        labels = [number.value for number in parsed if number]
+    return Answer(kind, values, labels) if turned else Answer(kind, labels, values)
+
+
+def _as_printed(chart: Chart, direction: str, values: list[float]) -> list[float | str]:
+    scale = (chart.x_axis if direction == "x" else chart.y_axis).calibration
+    return [(value - scale.offset) / scale.multiplier if scale else value for value in values]
+
+
+def write(answers: Iterable[tuple[str, Answer]], file: TextIO) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(["id", "data_series", "chart_type"])
+    for name, given in answers:
+        for axis, values in (("x", given.x), ("y", given.y)):
+            # Only the first value starts a spreadsheet's cell, so only it can be taken for a formula.
+            cells = [cell(value).replace(";", ",") or "?" for value in values]
+            series = ";".join([cells[0], *(later.removeprefix("'") if later[1:2] in "=+-@" else later for later in cells[1:])])
+            writer.writerow([cell(f"{name}_{axis}"), series, given.chart_type])

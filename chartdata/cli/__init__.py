@@ -1,0 +1,44 @@
+"""The command line. Heavy imports stay inside the commands, so that --help is quick."""
+
+import logging
+import os
+import warnings
+
+import typer
+
+from chartdata.cli.common import Messages, say
+from chartdata.cli.evaluate import evaluate
+from chartdata.cli.extract import extract
+from chartdata.cli.submit import submit
+from chartdata.cli.synth import synth
+from chartdata.cli.train import train
+from chartdata.errors import ChartdataError, UsageError
+
+TRAIN_EXTRA = {"accelerate", "albumentations", "matplotlib", "vl_convert", "yaml"}
+
+app = typer.Typer(
+    help="Turn a picture of a chart into its data table.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (extract, submit, evaluate, synth, train):
+    app.command()(command)
+
+
+def main() -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    warnings.filterwarnings("ignore", "`torch.jit.script` is deprecated")  # effdet's, on import
+    log = logging.getLogger("chartdata")
+    log.handlers, log.propagate = [Messages()], False
+    log.setLevel(logging.INFO)
+    try:
+        app(prog_name="chartdata")
+    except (ChartdataError, OSError) as error:
+        say(f"chartdata: {error}")
+        raise SystemExit(2 if isinstance(error, UsageError) else 1) from None
+    except ModuleNotFoundError as error:
+        if error.name not in TRAIN_EXTRA:
+            raise
+        say(f"chartdata: this command needs {error.name}. In the project's folder, run: pip install '.[train]'")
+        raise SystemExit(1) from None

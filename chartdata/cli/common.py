@@ -1,0 +1,55 @@
+"""Options and output that several commands share."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Literal, TextIO, TypeVar
+
+import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from chartdata.errors import UsageError
+from chartdata.evidence import ChartType
+from chartdata.files import replacing
+from chartdata.io.csv import inert
+
+T = TypeVar("T")
+DEFAULT_MATCHA = "google/deplot"
+SOME_WITHOUT_VALUES = 3
+
+Route = Annotated[Literal["matcha"], typer.Option(help="How bar, line and dot charts are read.")]
+Device = Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")]
+Weights = Annotated[Path | None, typer.Option(help="A folder of your own networks, as `train` writes it.")]
+MatchaName = Annotated[str, typer.Option(help="The Matcha model: a hub name or a folder.")]
+KnownType = Annotated[ChartType | None, typer.Option("--type", help="Skip the router: every picture is of this type.")]
+Overlay = Annotated[Path | None, typer.Option(file_okay=False, help="A folder for pictures of what was found.")]
+
+messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def say(message: str) -> None:
+    messages.print("\n".join(map(inert, message.split("\n"))))
+
+
+class Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+def tracked(items: Iterable[T], total: int, description: str, shown: bool = True) -> Iterator[T]:
+    shown = shown and total > 1 and messages.is_terminal
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=messages, transient=True, redirect_stdout=False, disable=not shown) as progress:
+        yield from progress.track(items, total, description=description)
+
+
+@contextmanager
+def output_file(path: Path) -> Iterator[TextIO]:
+    """An earlier file of this name stays whole until the new one is complete."""
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder; -o takes a file")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        yield file

@@ -1,0 +1,156 @@
+"""Calibrates a numeric axis from its labels and ticks, and says what is doubtful about it."""
+
+import math
+import re
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from chartdata import numbers
+from chartdata.chart import Axis, Calibration, Issue
+from chartdata.evidence import ACROSS, LABEL_ROLE, Box, Direction, Evidence, Text
+from chartdata.geometry.fit import Fit, fit_scale
+from chartdata.geometry.labels import aligned_families, positions
+from chartdata.geometry.titles import axis_title
+
+NAMES = {"x": "horizontal", "y": "vertical"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One row or column of labels, read by one convention."""
+
+    labels: list[Text]
+    pixels: list[float]
+    convention: numbers.Convention
+    fit: Fit
+
+    @property
+    def inliers(self) -> list[Text]:
+        return [self.labels[index] for index in self.fit.inliers]
+
+    @property
+    def place(self) -> Box:
+        return Box.around(corner for label in self.labels for corner in label.corners())
+
+
+def _origin(evidence: Evidence, direction: Direction, numeric: Sequence[Text]) -> tuple[Text, float] | None:
+    """A 0 at the corner that serves both axes, and the pixel that it stands for: the other axis's line."""
+    if not (evidence.x_ticks and evidence.y_ticks):
+        return None
+    x, y = statistics.median(tick.x for tick in evidence.y_ticks), statistics.median(tick.y for tick in evidence.x_ticks)
+    zeros = [
+        text
+        for text in numeric
+        if text.text == "0" and 0.4 < (x - text.x) / text.height < 2.5 and 0.4 < (text.y - y) / text.height < 2.5
+    ]
+    return (zeros[0], x if direction == "x" else y) if zeros else None
+
+
+def _conventions(labels: Sequence[Text]) -> Sequence[numbers.Convention]:
+    """In order of preference. Beside a bare 0 or 500, 1.000 is a thousand: decimals would be written alike."""
+    says = [label.text for label in labels]
+    dotted = [text for text in says if "." in text]
+    thousands = all(re.search(r"(?<!\d)[1-9]\d{0,2}(\.\d{3})+(?!\d)", text) for text in dotted)
+    if dotted and thousands and len(dotted) < len(says) and any(re.search(r"0(?!\d)", text) for text in dotted):
+        return "comma", "point", "loose"
+    return numbers.CONVENTIONS
+
+
+def _readings(evidence: Evidence, direction: Direction) -> list[Reading]:
+    """The best reading of every row or column of numbers, best first."""
+    numeric = [text for text in evidence.texts if numbers.parse(text.text, "loose") or numbers.parse_any(text.text)]
+    origin = _origin(evidence, direction, numeric)
+    readings = []
+    for labels in aligned_families([text for text in numeric if not origin or text is not origin[0]], direction):
+        own = [label.role == LABEL_ROLE[direction] for label in labels]
+        if sum(own) < len(labels) / 3:
+            continue
+        pixels = positions(evidence, labels, direction)
+        if origin:
+            labels, pixels, own = [origin[0], *labels], [origin[1], *pixels], [True, *own]
+        weights = [(0.5 + 0.5 * label.confidence) * (1 if mine else 0.7) for label, mine in zip(labels, own, strict=True)]
+        tolerance = max(0.25 * statistics.median(label.height for label in labels), (max(pixels) - min(pixels)) / 150, 1.5)
+        tried = []
+        for convention in _conventions(labels):
+            parsed = [numbers.parse(label.text, convention) for label in labels]
+            if fit := fit_scale(pixels, [number.value if number else math.nan for number in parsed], weights, tolerance):
+                tried.append(Reading(labels, pixels, convention, fit))
+        if tried:
+            readings.append(max(tried, key=lambda reading: len(reading.fit.inliers)))
+    return sorted(readings, key=lambda reading: -reading.fit.merit)
+
+
+def _end_notes(evidence: Evidence, direction: Direction, reading: Reading) -> list[Text]:
+    """Texts at this axis's far end, and nearer to it than to the other axis's."""
+    area = evidence.plot_area or Box(0, 0, evidence.width, evidence.height)
+    beside = statistics.median(label.along(ACROSS[direction]) for label in reading.labels)
+    ends = {"x": (area.right, area.bottom), "y": (area.left, area.top)}
+    ends[direction] = (area.right, beside) if direction == "x" else (beside, area.top)
+    return [
+        text
+        for text in evidence.texts
+        if text not in reading.inliers
+        and (text.role != LABEL_ROLE[ACROSS[direction]] or not numbers.parse_any(text.text))
+        and math.dist((text.x, text.y), ends[direction]) < text.width + 5 * text.height
+        and math.dist((text.x, text.y), ends[direction]) <= math.dist((text.x, text.y), ends[ACROSS[direction]])
+    ]
+
+
+def _doubts(direction: Direction, readings: list[Reading], marks: Sequence[float]) -> Iterator[Issue]:
+    best, name = readings[0], f"the {NAMES[direction]} axis"
+    calibration, inliers = best.fit.calibration, best.inliers
+    low, high = min(calibration.ticks)[0], max(calibration.ticks)[0]
+    if len(inliers) < 3:
+        yield Issue("few_ticks", f"Only two labels fix {name}, so nothing confirms its scale.", best.place)
+    strays = [pair for pair in zip(best.labels, best.pixels, strict=True) if pair[0] not in inliers]
+    strays = [(label, pixel) for label, pixel in strays if label.role == LABEL_ROLE[direction]]
+    # A stray between good ticks is a misreading. One beyond them may be a break, which matters if marks are out there.
+    below, above = any(mark < low - 2 for mark in marks), any(mark > high + 2 for mark in marks)
+    if len(strays) > len(inliers) / 2 or any((pixel < low and below) or (pixel > high and above) for _, pixel in strays):
+        says = ", ".join(label.text for label, _ in strays[:4])
+        yield Issue("ticks_disagree", f"Some labels on {name} ({says}) do not fit its scale.", best.place)
+    if statistics.median(label.confidence for label in inliers) < 0.8:
+        yield Issue("labels_unsure", f"The labels on {name} were hard to read.", best.place)
+    if (calibration.slope > 0) != (direction == "x"):
+        yield Issue("reversed_axis", f"The values on {name} run backwards; check for missed minus signs.", best.place)
+    if all(re.fullmatch(r"\D*[1-9]\d{0,2}\.\d00\D*", label.text) for label in inliers):
+        yield Issue("ambiguous_numbers", f"{inliers[0].text} on {name} was read as a decimal, not as thousands.", best.place)
+    for other in readings[1:]:
+        if len(other.fit.inliers) >= 3 and not set(other.inliers) & set(inliers):
+            ticks = other.fit.calibration.ticks
+            if any(abs(calibration.value(pixel) - value) > 12 * calibration.precision(pixel) for pixel, value in ticks):
+                yield Issue("second_axis", f"There is a second {NAMES[direction]} axis, which was not used.", other.place)
+                break
+
+
+def _with_offset(calibration: Calibration, notes: Sequence[Text]) -> tuple[Calibration, list[Issue]]:
+    for note in notes:
+        offset = numbers.parse_offset(note.text)
+        if offset:
+            calibration = replace(calibration, multiplier=offset[0], offset=offset[1])
+        if (note.confidence < 0.8) if offset else re.match(r"\(?[×xX] ?1[0O]|[1l]e-?\d", note.text):
+            sentence = f"{note.text} at an axis's end looks like a multiplier, but was hard to read."
+            return calibration, [Issue("multiplier_unsure", sentence, note.bounds())]
+        if offset:
+            break
+    return calibration, []
+
+
+def numeric_axis(evidence: Evidence, direction: Direction, marks: Sequence[float] = ()) -> tuple[Axis, list[Issue]]:
+    """`marks` are the pixels that will be converted. The axis has no calibration if none can be trusted."""
+    axis, readings = Axis(axis_title(evidence, direction)), _readings(evidence, direction)
+    name, best = f"The {NAMES[direction]} axis", readings[0] if readings else None
+    # Any two labels fit a line, so two prove nothing when there are others that disagree.
+    if not best or (len(best.fit.inliers) < 3 and len(best.labels) > 2):
+        labels = evidence.texts_in_role(LABEL_ROLE[direction])
+        says = ", ".join(label.text for label in sorted(labels, key=lambda label: label.along(direction))[:5])
+        reason = "fit no scale" if best else "are not two or more numbers"
+        reason = f"its labels ({says}) {reason}" if labels else "no labels were found"
+        place = Box.around(corner for label in labels for corner in label.corners()) if labels else None
+        return axis, [Issue("axis_uncalibrated", f"{name} could not be calibrated: {reason}.", place)]
+    axis.calibration, issues = _with_offset(best.fit.calibration, _end_notes(evidence, direction, best))
+    axis.scale = axis.calibration.scale
+    parsed = [numbers.parse(label.text, best.convention) for label in best.inliers]
+    axis.unit = statistics.mode(number.unit for number in parsed if number)
+    return axis, [*_doubts(direction, readings, marks), *issues]

@@ -1,0 +1,23 @@
+"""The way in to geometry: Evidence to Chart."""
+
+from chartdata.chart import Chart, Issue
+from chartdata.evidence import Evidence
+from chartdata.geometry.categorical import read_categorical
+from chartdata.geometry.scatter import read_scatter
+from chartdata.geometry.titles import chart_title
+
+SURE_OF_TYPE = 0.8
+
+
+def read(evidence: Evidence) -> Chart:
+    kind = evidence.chart_type
+    if kind is None:
+        sentence = "This is blank, or is not a bar chart, line chart, dot plot or scatter plot."
+        return Chart(status="unsupported", issues=[Issue("not_a_chart", sentence)], evidence=evidence)
+    chart = read_scatter(evidence) if kind == "scatter" else read_categorical(evidence)
+    if evidence.type_scores[kind] < SURE_OF_TYPE:
+        sentence = f"The chart's type is uncertain. It was read as {kind}; pass --type if that is wrong."
+        chart.issues.append(Issue("type_unsure", sentence))
+    chart.chart_type, chart.evidence, chart.title = kind, evidence, chart.title or chart_title(evidence)
+    chart.status = "check" if chart.issues else "ok"
+    return chart

@@ -1,0 +1,108 @@
+"""A scatter plot: markers that are data, mapped from pixels to values."""
+
+import math
+import statistics
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from chartdata.chart import Axis, Chart, Issue, Mark, Series
+from chartdata.evidence import SURE, Box, Evidence, Marker, Spot
+from chartdata.geometry.axes import numeric_axis
+from chartdata.geometry.legend import legend_entries
+from chartdata.numbers import supported
+
+MOST_POINTS = 2000
+
+
+def _place(spots: Sequence[Spot]) -> Box:
+    return Box.around([(spot.x, spot.y) for spot in spots], 8)
+
+
+def _field(evidence: Evidence, x_axis: Axis, y_axis: Axis) -> Box:
+    """Where data can be: the detected plot area, which is rough, grown to hold every calibrated tick."""
+    xs, ys = ([pixel for pixel, _ in axis.calibration.ticks] if axis.calibration else [] for axis in (x_axis, y_axis))
+    left, top, right, bottom = evidence.plot_area or (0, 0, evidence.width, evidence.height)
+    return Box(min([left, *xs]), min([top, *ys]), max([right, *xs]), max([bottom, *ys]))
+
+
+def data_markers(evidence: Evidence, field: Box) -> list[Marker]:
+    """Markers, sure or not, that are neither legend samples nor outside the plot."""
+    samples = [sample for sample, _ in legend_entries(evidence)]
+    margin = 0.035 * max(field.width, field.height)
+    return [
+        marker
+        for marker in evidence.markers
+        if field.holds(marker.x, marker.y, margin)
+        and not any(math.dist((marker.x, marker.y), (s.x, s.y)) < max(marker.size * 0.7, 4) for s in samples)
+    ]
+
+
+def _looks_differ(points: Sequence[Marker]) -> bool:
+    colours = np.array([list(bytes.fromhex(point.colour[1:])) for point in points])
+    other_colour = np.abs(colours - np.median(colours, axis=0)).max(1) > 90
+    shapes = Counter(point.shape for point in points)
+    return bool(other_colour.mean() >= 0.2 or max(shapes.values()) < 0.65 * len(points))
+
+
+def _doubts(evidence: Evidence, points: list[Marker], candidates: list[Marker]) -> Iterator[Issue]:
+    if unsure := [marker for marker in candidates if marker.score < SURE + 0.1]:
+        sentence = f"Faint or unclear marks ({len(unsure)}) may or may not be points."
+        yield Issue("points_unsure", sentence, _place(unsure))
+    size = statistics.median(point.size for point in points)
+    centres = [(point.x, point.y) for point in points]
+    gaps = KDTree(centres).query(centres, k=2)[0][:, 1]
+    if crowded := [point for point, gap in zip(points, gaps, strict=True) if gap < 0.7 * size]:
+        yield Issue("points_overlap", "Markers overlap, so some points may be hidden.", _place(crowded))
+    if len(legend_entries(evidence)) > 1 or _looks_differ(points):
+        yield Issue("several_series", "There seem to be several series; all points are given as one.", evidence.legend)
+    if len(whiskers := [end for end in evidence.error_ends if end.score >= SURE]) >= max(2, len(points) / 2):
+        yield Issue("error_bars", "There seem to be error bars, which were not measured.", _place(whiskers))
+
+
+def read_scatter(evidence: Evidence) -> Chart:
+    sure = [marker for marker in evidence.markers if marker.score >= SURE]
+    x_axis, x_issues = numeric_axis(evidence, "x", [marker.x for marker in sure])
+    y_axis, y_issues = numeric_axis(evidence, "y", [marker.y for marker in sure])
+    chart = Chart(x_axis=x_axis, y_axis=y_axis, issues=x_issues + y_issues)
+    candidates = data_markers(evidence, _field(evidence, x_axis, y_axis))
+    points = [marker for marker in candidates if marker.score >= SURE]
+    if not points:
+        chart.issues.append(Issue("no_marks", "No points were found.", evidence.plot_area))
+    elif len(points) > MOST_POINTS:
+        chart.issues.append(Issue("too_many_points", f"There are more than {MOST_POINTS:,} points.", evidence.plot_area))
+    elif (across := x_axis.calibration) and (up := y_axis.calibration):
+        marks = [
+            Mark(
+                supported(across.value(point.x), across.precision(point.x)),
+                supported(up.value(point.y), up.precision(point.y)),
+                "measured",
+                (point.x, point.y),
+                float(f"{up.precision(point.y):.2g}"),
+            )
+            for point in _left_to_right(points)
+        ]
+        entries = legend_entries(evidence)
+        name = entries[0][1].text if len(entries) == 1 else ""
+        shape, colour = statistics.mode(point.shape for point in points), max(points, key=lambda p: p.score).colour
+        chart.series = [Series(marks, "points", name, colour=colour, marker=shape)]
+        chart.issues += _doubts(evidence, points, candidates)
+    return chart
+
+
+def _left_to_right(points: Sequence[Marker]) -> list[Marker]:
+    """Points that share an x, as near as pixels can tell, get the same x and go from the bottom up."""
+    columns: list[list[Marker]] = []
+    for point in sorted(points, key=lambda point: point.x):
+        if columns and point.x - columns[-1][0].x < 0.6:
+            columns[-1].append(point)
+        else:
+            columns.append([point])
+    return [
+        replace(point, x=round(statistics.mean(member.x for member in column), 3))
+        for column in columns
+        for point in sorted(column, key=lambda point: -point.y)
+    ]

@@ -1,0 +1,123 @@
+"""The places along a category axis, in the order drawn, each with what the picture shows there."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from chartdata.evidence import ACROSS, LABEL_ROLE, SURE, Box, Direction, Evidence, Spot, Text
+from chartdata.geometry.labels import aligned_families, positions
+from chartdata.geometry.titles import joined
+from chartdata.numbers import parse_any
+
+
+@dataclass
+class Slot:
+    pixel: float
+    lines: list[Text] = field(default_factory=list)  # empty where a label was skipped or missed
+    marks: list[Spot] = field(default_factory=list)  # bar ends, dots, or a line's crossings
+    printed: list[float] = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        return joined(self.lines)
+
+    @property
+    def confidence(self) -> float:
+        return min((line.confidence for line in self.lines), default=0)
+
+    @property
+    def place(self) -> Box | None:
+        points = [corner for line in self.lines for corner in line.corners()] + [(m.x, m.y) for m in self.marks]
+        return Box.around(points, 3) if points else None
+
+
+def _label_lines(evidence: Evidence, direction: Direction) -> list[Text]:
+    """The largest aligned family of labels, with the further lines of those that are wrapped."""
+    lines = evidence.texts_in_role(LABEL_ROLE[direction])
+    if not lines:
+        return []
+    family = max(aligned_families(lines, direction), key=len)
+    across, height = ACROSS[direction], statistics.median(line.height for line in family)
+    low, high = Box.around(corner for line in family for corner in line.corners()).span(across)
+    reach = height * (6 if direction == "x" and family[0].angle == 0 else 1)
+    return [line for line in lines if low - reach < line.along(across) < high + reach]
+
+
+def _labelled(evidence: Evidence, direction: Direction) -> list[Slot]:
+    lines = _label_lines(evidence, direction)
+    if not lines:
+        return []
+    height = statistics.median(line.height for line in lines)
+    places = np.array(positions(evidence, lines, direction))
+    side_by_side = direction == "x" and lines[0].angle == 0
+    ticks = np.array([tick.along(direction) for tick in evidence.ticks(direction) if tick.score >= SURE / 2])
+    if len(ticks) and not side_by_side:  # the lines of a wrapped label lie to either side of its tick
+        nearest = ticks[np.abs(places[:, None] - ticks).argmin(1)]
+        pitch = np.median(np.diff(np.sort(ticks))) if len(ticks) > 1 else 4 * height
+        places = np.where(np.abs(nearest - places) < min(0.45 * pitch, 3.5 * height), nearest, places)
+    slots: list[Slot] = []
+    for place, line in sorted(zip(places.tolist(), lines, strict=True), key=lambda pair: pair[0]):
+        if slots and place - slots[-1].pixel < height * (1.1 if side_by_side else 0.7):
+            slots[-1].lines.append(line)
+        else:
+            slots.append(Slot(place, [line]))
+    return slots
+
+
+def _pitch(slots: Sequence[Slot]) -> float:
+    return statistics.median(b.pixel - a.pixel for a, b in pairwise(slots)) if slots[1:] else float("inf")
+
+
+def _with_gaps_filled(slots: list[Slot]) -> list[Slot]:
+    """Categories are evenly spaced, so a gap of two pitches hides one whose label was missed."""
+    pitch, filled = _pitch(slots), slots[:1]
+    for before, after in pairwise(slots):
+        steps = (after.pixel - before.pixel) / pitch
+        if len(slots) > 3 and abs(steps - round(steps)) < 0.15 and steps < 4:
+            filled += [Slot(pixel) for pixel in np.linspace(before.pixel, after.pixel, round(steps) + 1)[1:-1].tolist()]
+        filled.append(after)
+    return filled
+
+
+def _marks(evidence: Evidence) -> list[Spot]:
+    if evidence.chart_type == "line":
+        found: Sequence[Spot] = evidence.line_crossings
+    else:
+        found = evidence.markers if evidence.chart_type == "dot" else evidence.bar_ends
+    area = evidence.plot_area or Box(0, 0, evidence.width, evidence.height)
+    least = SURE / 2 if evidence.chart_type == "line" else SURE
+    return [spot for spot in found if spot.score >= least and area.holds(spot.x, spot.y, 0.06 * area.width)]
+
+
+def _bins(slots: list[Slot], bars: list[Spot]) -> list[Slot] | None:
+    """A histogram's labels stand at the edges of its bars. Each bin takes its left edge's label."""
+    bins = [Slot((left.pixel + right.pixel) / 2, left.lines) for left, right in pairwise(slots)]
+    if len(bins) < 2 or not all(parse_any(slot.label) for slot in slots):
+        return None
+    centred = sum(any(abs(bar.x - slot.pixel) < 0.15 * _pitch(slots) for slot in bins) for bar in bars)
+    return bins if centred >= max(0.8 * len(bars), 2) else None
+
+
+def category_slots(evidence: Evidence, direction: Direction, series: int) -> tuple[list[Slot], list[str]]:
+    """The slots, and a histogram's bin edges (empty for any other chart)."""
+    slots, marks, edges = _labelled(evidence, direction), _marks(evidence), []
+    if evidence.chart_type == "vertical_bar" and (bins := _bins(slots, marks)):
+        slots, edges = bins, [slot.label for slot in slots]
+    slots = _with_gaps_filled(slots)
+    if not slots:
+        return [], []
+    reach = min(_pitch(slots) * (0.5 if series > 1 else 0.3), max(evidence.width, evidence.height) / 4)
+    for mark in sorted(marks, key=lambda mark: -mark.score):
+        slot = min(slots, key=lambda slot: abs(slot.pixel - mark.along(direction)))
+        if abs(slot.pixel - mark.along(direction)) < reach:
+            slot.marks.append(mark)
+        elif series == 1 and mark in evidence.bar_ends and mark.score > 0.6 and not edges:
+            slots.append(Slot(mark.along(direction), marks=[mark]))  # a bar whose label the axis skips
+    for text in evidence.texts_in_role("value"):
+        slot = min(slots, key=lambda slot: abs(slot.pixel - text.along(direction)))
+        if number := parse_any(text.text):
+            slot.printed.append(number.value)
+    return sorted(slots, key=lambda slot: slot.pixel), edges

@@ -1,0 +1,38 @@
+"""The chart's title and those of its axes."""
+
+from collections.abc import Iterable
+
+from chartdata.evidence import Box, Direction, Evidence, Text
+
+
+def joined(lines: Iterable[Text]) -> str:
+    """Lines of one block in reading order, whichever way up the block is."""
+    says = ""
+    for line in _in_order(list(lines)):
+        says += line.text if not says or (says.endswith("-") and not says.endswith(" -")) else f" {line.text}"
+    return says
+
+
+def _in_order(lines: list[Text]) -> list[Text]:
+    if not lines:
+        return []
+    first = max(lines, key=lambda line: line.width)
+
+    def place(line: Text) -> tuple[int, float]:
+        along, down = first.offset_of(line)
+        return round(down / first.height), along
+
+    return sorted(lines, key=place)
+
+
+def chart_title(evidence: Evidence) -> str:
+    return joined(evidence.texts_in_role("chart_title"))
+
+
+def axis_title(evidence: Evidence, direction: Direction) -> str:
+    area = evidence.plot_area or Box(0, 0, evidence.width, evidence.height)
+
+    def names(text: Text) -> Direction:
+        return "y" if abs(text.angle) > 45 or not area.left < text.x < area.right else "x"
+
+    return joined(text for text in evidence.texts_in_role("axis_title") if names(text) == direction)

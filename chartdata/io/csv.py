@@ -1,0 +1,32 @@
+"""One row a mark."""
+
+import csv
+import re
+from collections.abc import Iterable
+from typing import TextIO
+
+from chartdata.chart import COLUMNS, Cell, Chart
+from chartdata.numbers import spell
+
+_FORMULA = re.compile(r"\s*[=+\-@]")
+_NUMBER = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?%?")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def inert(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def cell(value: Cell) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    if not isinstance(value, str):
+        return "" if value is None else spell(value)
+    return ("'" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else "") + inert(value)
+
+
+def write(charts: Iterable[Chart], file: TextIO) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    for chart in charts:
+        writer.writerows(map(cell, row.values()) for row in chart.rows())

@@ -1,0 +1,80 @@
+"""The picture with what was found drawn on it, and the verdict beneath."""
+
+import textwrap
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from chartdata import fonts
+from chartdata.chart import Chart
+from chartdata.evidence import SURE, Evidence, Spot
+from chartdata.numbers import spell
+
+AREA, TEXT, TICK, MARK, DOUBT = "#009e73", "#56b4e9", "#0050c8", "#e6007e", "#e68a00"
+WIDTHS = 900, 1800
+FONT_SIZE = 13
+
+
+class _Sheet:
+    def __init__(self, image: Image.Image, zoom: float) -> None:
+        self.draw, self.zoom = ImageDraw.Draw(image), zoom
+        self.font = ImageFont.truetype(fonts.SANS, FONT_SIZE)
+
+    def at(self, *coordinates: float) -> list[float]:
+        return [coordinate * self.zoom for coordinate in coordinates]
+
+    def ring(self, x: float, y: float, colour: str, radius: int = 6) -> None:
+        self.draw.circle(self.at(x, y), radius, outline=colour, width=2)
+
+    def cross(self, spot: Spot, colour: str) -> None:
+        x, y = self.at(spot.x, spot.y)
+        self.draw.line([x - 4, y - 4, x + 4, y + 4], colour, 2)
+        self.draw.line([x - 4, y + 4, x + 4, y - 4], colour, 2)
+
+    def say(self, x: float, y: float, text: str, colour: str, anchor: str) -> None:
+        self.draw.text((x, y), text, colour, self.font, anchor, stroke_width=2, stroke_fill="white")
+
+
+def _draw_findings(sheet: _Sheet, chart: Chart, evidence: Evidence) -> None:
+    for box in filter(None, (evidence.plot_area, evidence.legend)):
+        sheet.draw.rectangle(sheet.at(*box), outline=AREA)
+    for text in evidence.texts:
+        sheet.draw.polygon([value for corner in text.corners() for value in sheet.at(*corner)], outline=TEXT)
+        if text.role.endswith("_label"):
+            left, _, _, bottom = sheet.at(*text.bounds())
+            sheet.say(left, bottom + 2, text.text[:14], TICK, "lt")
+    for tick in evidence.x_ticks + evidence.y_ticks:
+        if tick.score >= SURE:
+            sheet.cross(tick, TICK)
+    if chart.chart_type == "scatter":
+        for marker in evidence.markers:
+            if marker.score < SURE or not chart.marks:
+                sheet.ring(marker.x, marker.y, DOUBT, 4)
+    for mark, pixel in ((mark, mark.pixel) for mark in chart.marks if mark.pixel):
+        sheet.ring(*pixel, MARK)
+        if chart.chart_type != "scatter":
+            x, y = sheet.at(*pixel)
+            value = mark.x if chart.chart_type == "horizontal_bar" else mark.y
+            sheet.say(x, y + 9, spell(float(value)), MARK, "mt")
+
+
+def overlay(picture: np.ndarray, chart: Chart) -> Image.Image:
+    image = Image.fromarray(picture)
+    zoom = min(max(max(image.size), WIDTHS[0]), WIDTHS[1]) / max(image.size)
+    image = image.resize((round(image.width * zoom), round(image.height * zoom)), Image.Resampling.LANCZOS)
+    notes = [f"{chart.chart_type or 'no chart'}: {chart.status}, {len(chart.marks)} marks"]
+    notes += [f"{number}. {issue.sentence}" for number, issue in enumerate(chart.issues, 1)]
+    lines = [line for note in notes for line in textwrap.wrap(note, max(image.width // 7, 20))]
+    page = Image.new("RGB", (image.width, image.height + 12 + 18 * len(lines)), "white")
+    page.paste(image)
+    sheet = _Sheet(page, zoom)
+    if chart.evidence:
+        _draw_findings(sheet, chart, chart.evidence)
+    for number, issue in enumerate(chart.issues, 1):
+        if issue.place:
+            left, top, right, bottom = sheet.at(*issue.place)
+            sheet.draw.rectangle([left - 3, top - 3, right + 3, bottom + 3], outline=DOUBT, width=2)
+            sheet.say(left + 10 * (number - 1), top - 5, str(number), DOUBT, "lb")
+    for row, line in enumerate(lines):
+        sheet.say(8, image.height + 8 + 18 * row, line, "black", "lt")
+    return page

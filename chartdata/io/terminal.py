@@ -1,0 +1,37 @@
+"""A compact table for a person at a terminal."""
+
+from collections.abc import Iterable
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from chartdata.chart import Cell, Chart
+from chartdata.io.csv import inert
+from chartdata.numbers import spell
+
+COLOURS = {"ok": "green", "check": "yellow", "unsupported": "magenta", "failed": "red"}
+
+
+def _text(value: Cell) -> Text:
+    """Text objects, because rich would obey markup in a plain string."""
+    return Text(inert(value) if isinstance(value, str) else "" if value is None else spell(value))
+
+
+def show(charts: Iterable[Chart], console: Console) -> None:
+    for chart in charts:
+        name = inert(chart.id) + (f" ({chart.chart})" if chart.chart > 1 else "")
+        kind = f"  {chart.chart_type}  " if chart.chart_type else "  "
+        console.print(Text.assemble((name, "bold"), kind, (chart.status, COLOURS[chart.status])))
+        for issue in chart.issues:
+            console.print(_text(f"  {issue.sentence}"))
+        if chart.marks:
+            headings = {"series": "series"} if chart.series[1:] else {}
+            headings |= {"x": chart.x_axis.title or "x", "y": chart.y_axis.title or "y"}
+            table = Table(box=box.SIMPLE_HEAD)
+            for heading in headings.values():
+                table.add_column(_text(heading), justify="right", overflow="fold")
+            for row in chart.rows():
+                table.add_row(*(_text(row[column]) for column in headings))
+            console.print(table)

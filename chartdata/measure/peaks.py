@@ -1,0 +1,68 @@
+"""Peaks of the heat maps, to a fraction of a pixel."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from scipy.signal import find_peaks
+
+from chartdata.evidence import SHAPES, Marker, Spot
+from chartdata.measure.maps import HEAT_STRIDE, MARKER_SIZE, SHAPE, TRAIT_STRIDE, UNIT, Maps
+
+FLOOR = 0.2
+MOST = 4000
+
+
+def _vertex(before: np.ndarray, peak: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """The offset of a Gaussian's top from the middle of three samples."""
+    before, peak, after = np.log(before + 1e-4), np.log(peak + 1e-4), np.log(after + 1e-4)
+    return np.asarray(np.clip((after - before) / (2 * (2 * peak - before - after) + 1e-6), -0.5, 0.5))
+
+
+def spots(maps: Maps, name: str) -> list[Spot]:
+    heat = maps.channel(name)
+    tops = ((heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat >= FLOOR)).astype(np.uint8)
+    centres = cv2.connectedComponentsWithStats(tops)[3][1:]  # equal neighbours are one peak
+    columns, rows = centres.astype(int).T
+    strongest = np.argsort(-heat[rows, columns], kind="stable")[:MOST]
+    padded, rows, columns = np.pad(heat, 1, mode="edge"), rows[strongest] + 1, columns[strongest] + 1
+    scores = padded[rows, columns]
+    xs = columns - 0.5 + _vertex(padded[rows, columns - 1], scores, padded[rows, columns + 1])
+    ys = rows - 0.5 + _vertex(padded[rows - 1, columns], scores, padded[rows + 1, columns])
+    found = np.column_stack([xs * HEAT_STRIDE / maps.scale, ys * HEAT_STRIDE / maps.scale, scores])
+    return [Spot(*row) for row in found.astype(float).round(3).tolist()]
+
+
+def _colour(picture: np.ndarray, spot: Spot, size: float) -> str:
+    """The colour within a marker that is least like its surroundings."""
+
+    def patch(reach: float) -> np.ndarray:
+        side = 2 * max(round(reach), 1) + 1
+        return cv2.getRectSubPix(picture, (side, side), (spot.x - 0.5, spot.y - 0.5)).reshape(-1, 3).astype(int)
+
+    inside = patch(size * 0.4)
+    contrast = np.abs(inside - np.median(patch(size * 1.3), axis=0)).sum(1)
+    return "#" + bytes(np.median(inside[contrast >= np.percentile(contrast, 60)], axis=0).astype(np.uint8)).hex()
+
+
+def markers(maps: Maps, picture: np.ndarray) -> list[Marker]:
+    found = []
+    for spot in spots(maps, "marker"):
+        traits = maps.traits[:, int(spot.y * maps.scale / TRAIT_STRIDE), int(spot.x * maps.scale / TRAIT_STRIDE)]
+        size = round(float(np.exp(np.clip(traits[MARKER_SIZE], -2, 2.5))) * UNIT / maps.scale, 2)
+        shape = SHAPES[int(traits[SHAPE].argmax())]
+        found.append(Marker(spot.x, spot.y, spot.score, size, shape, _colour(picture, spot, size)))
+    return found
+
+
+def line_crossings(maps: Maps, ticks: Sequence[Spot]) -> list[Spot]:
+    """Where a data line passes above or below each tick."""
+    heat, cell = maps.channel("line"), HEAT_STRIDE / maps.scale
+    found = []
+    for tick in ticks:
+        column = np.pad(heat[:, min(int(tick.x / cell), heat.shape[1] - 1)], 3)
+        for row in find_peaks(column, height=FLOOR, distance=6)[0]:
+            near = np.arange(row - 3, row + 4)
+            y = (np.average(near, weights=column[near] ** 2) - 2.5) * cell
+            found.append(Spot(tick.x, round(float(y), 3), round(float(column[row]), 3)))
+    return found

@@ -1,0 +1,65 @@
+"""Lines of text, from the map of their cores."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from scipy import ndimage
+
+from chartdata.evidence import ROLES, Text
+from chartdata.measure.maps import CORE_INSET, HEAT_STRIDE, ROLE, TEXT_HEIGHT, TEXT_TURN, UNIT, Maps
+
+CORE, FLOOR = 0.4, 0.5
+MOST = 600
+
+
+def _angle(turn: np.ndarray, points: np.ndarray, weights: np.ndarray, height: float) -> float:
+    """The network's angle for short text, and the core's own direction once it is long enough to have one."""
+    (xx, xy), (_, yy) = np.cov(points.T, aweights=weights, bias=True)
+    long = math.sqrt(12 * (xx + yy)) > 3.5 * height
+    angle = math.degrees(math.atan2(-2 * xy, xx - yy) if long else math.atan2(turn[1], turn[0])) / 2
+    tolerance = 3 if long else 9
+    return 0 if abs(angle) < tolerance else 90 if abs(angle) > 90 - tolerance else round(angle, 1)
+
+
+def text_boxes(maps: Maps) -> list[Text]:
+    heat = maps.channel("text")
+    cores, _ = ndimage.label(heat > CORE)
+    found = []
+    for rows, columns in ndimage.value_indices(cores, ignore_value=0).values():
+        weights = heat[rows, columns]
+        if weights.max() < FLOOR:
+            continue
+        traits = np.average(maps.traits[:, rows // 2, columns // 2], axis=1, weights=weights)
+        points = (np.column_stack([columns, rows]) + 0.5) * HEAT_STRIDE
+        height = math.exp(np.clip(traits[TEXT_HEIGHT], -2, 3)) * UNIT
+        angle = _angle(traits[TEXT_TURN], points, weights, height)
+        heading = np.array([math.cos(math.radians(angle)), -math.sin(math.radians(angle))])
+        centre = np.average(points, axis=0, weights=weights)
+        reach = (points - centre) @ heading
+        centre += heading * (reach.max() + reach.min()) / 2
+        width = np.ptp(reach) + HEAT_STRIDE + 2 * CORE_INSET * height
+        x, y, width, height = (round(float(length) / maps.scale, 2) for length in (*centre, width, height))
+        role = ROLES[int(traits[ROLE].argmax())]
+        found.append(Text(x, y, round(float(weights.max()), 3), width, height, angle, role))
+    return _harmonised(sorted(found, key=lambda text: -text.score)[:MOST])
+
+
+def _harmonised(texts: list[Text]) -> list[Text]:
+    """The labels of an axis share one slant and one size, and a single digit shows neither well."""
+    for role in ("x_label", "y_label"):
+        labels = [text for text in texts if text.role == role]
+        if len(labels) >= 3:
+            slants = np.array([label.angle for label in labels])
+            apart = np.abs((slants[:, None] - slants + 90) % 180 - 90)
+            angle = float(slants[(apart @ [label.width for label in labels]).argmin()])
+            height = float(np.median([label.height for label in labels]))
+            texts = [
+                replace(text, angle=angle, height=height)
+                if text.role == role
+                and 0.7 < text.height / height < 1.4
+                and (text.width < 1.6 * height or abs((text.angle - angle + 90) % 180 - 90) < 15)
+                else text
+                for text in texts
+            ]
+    return texts

@@ -1,0 +1,94 @@
+"""Numbers as charts print them. The parser is strict: a label that it cannot be sure of gives None."""
+
+import math
+import re
+from typing import Literal, NamedTuple
+
+from chartdata.alphabet import SUPERSCRIPTS, plain
+
+# Which mark is the decimal one. "loose" is for small print, where a comma and a point look alike:
+# a mark before exactly three digits groups them, and any other is decimal.
+Convention = Literal["point", "comma", "loose"]
+CONVENTIONS: tuple[Convention, ...] = ("point", "comma", "loose")
+
+_GROUPS = {"point": "[, ']", "comma": "[. ']", "loose": "[., ']"}
+_DECIMALS = {"point": r"\.", "comma": ",", "loose": "[.,]"}
+_DIGITS = {
+    name: re.compile(
+        rf"(?P<whole>[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}|0|[1-9]\d*|0\d|)"
+        rf"(?:{_DECIMALS[name]}(?P<fraction>\d*))?",
+        re.ASCII,
+    )
+    for name, group in _GROUPS.items()
+}
+_RAISED = f"[{''.join(SUPERSCRIPTS)}]{{1,4}}"
+_LOWER = str.maketrans(SUPERSCRIPTS)
+_LABEL = re.compile(
+    r"(?P<sign>[-+]?) ?(?P<currency>(?:[A-Z]{0,2}[$€£¥₹])?) ?(?P<late_sign>-?)(?P<digits>[.,]?\d(?:[\d., ']*\d)?\.?)"
+    rf"(?:[eE](?P<exponent>[-+]?\d{{1,3}})| ?[×x·*] ?10(?P<raised>{_RAISED}))?"
+    r" ?(?P<suffix>(?:[kKMBT]|bn|mn)(?![A-Za-z]))? ?(?P<unit>[%‰$€£¥₹x×]|°[CF]?|[a-zμ]{1,3})?"
+)
+_POWER = re.compile(rf"(?P<sign>-?)10(?:(?P<raised>{_RAISED})|\^(?P<caret>-?\d{{1,3}}))")
+_SUFFIXES = {"k": 3, "K": 3, "M": 6, "mn": 6, "B": 9, "bn": 9, "T": 12}
+_UNITS = {*"%‰$€£¥₹x×", "°", "°C", "°F", "s", "ms", "min", "h", "d", "yr", "m", "mm", "cm", "km", "nm", "μm", "ft", "in"}
+_UNITS |= {"g", "mg", "kg", "lb", "lbs", "ml", "mph", "ppm", "pp"}
+_OFFSET = re.compile(rf"\(?(?:[×xX*] ?10(?P<raised>{_RAISED})|1e(?P<exponent>-?\d\d?))?(?P<added>[-+][\d.]+(?:e-?\d\d?)?)?\)?")
+
+
+class Number(NamedTuple):
+    value: float
+    unit: str = ""
+
+
+def parse(label: str, convention: Convention = "point") -> Number | None:
+    """35% is 35 with the unit "%"; 1.2k is 1200; (5) is -5."""
+    label = plain(label) if len(label) <= 40 else ""
+    if label.startswith("(") and label.endswith(")"):
+        label = "-" + label[1:-1]
+    if power := _POWER.fullmatch(label):
+        return _finite(f"{power['sign']}1e{(power['raised'] or power['caret']).translate(_LOWER)}", "")
+    parts = _LABEL.fullmatch(label)
+    digits = _DIGITS[convention].fullmatch(parts["digits"]) if parts else None
+    if not parts or not digits or (parts["sign"] and parts["late_sign"]) or parts["unit"] not in {None, *_UNITS}:
+        return None
+    unit, shift = parts["currency"] or parts["unit"] or "", _SUFFIXES.get(parts["suffix"], 0)
+    if parts["currency"] and parts["unit"] == "m":
+        shift = 6  # millions of money, where 5m alone may be metres
+    try:
+        shift += int((parts["exponent"] or parts["raised"] or "0").translate(_LOWER))
+    except ValueError:
+        return None
+    whole = re.sub(r"\D", "", digits["whole"])
+    return _finite(f"{parts['sign'] or parts['late_sign']}0{whole}.{digits['fraction'] or 0}e{shift}", unit)
+
+
+def _finite(spelling: str, unit: str) -> Number | None:
+    try:
+        value = float(spelling) + 0.0  # no negative zero
+    except ValueError:
+        return None
+    return Number(value, unit) if abs(value) < 1e100 else None
+
+
+def parse_any(label: str) -> Number | None:
+    """For a number that stands alone, with no axis to say which convention it follows."""
+    return parse(label, "point") or parse(label, "comma")
+
+
+def parse_offset(label: str) -> tuple[float, float] | None:
+    """The multiplier and the addend printed at an axis's end: ×10⁴, 1e9, +1.99e3 or 1e-5+1."""
+    parts = _OFFSET.fullmatch(plain(label))
+    if not parts or not (parts["raised"] or parts["exponent"] or "e" in (parts["added"] or "")):
+        return None
+    multiplier = _finite("1e" + (parts["raised"] or parts["exponent"] or "0").translate(_LOWER), "")
+    added = _finite(parts["added"] or "0", "")
+    return (multiplier.value, added.value) if multiplier and multiplier.value and added else None
+
+
+def supported(value: float, precision: float) -> float:
+    """The value with only the digits that a measurement of this precision supports."""
+    return round(value, -math.floor(math.log10(precision))) + 0.0 if precision > 0 else value
+
+
+def spell(value: float) -> str:
+    return f"{value:.15g}"

@@ -1,0 +1,141 @@
+"""From pictures to charts: the Extractor."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from importlib.metadata import version
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PIL import Image
+
+from chartdata.chart import Chart, Issue, Source
+from chartdata.errors import ChartdataError, ImageError, UsageError
+from chartdata.evidence import CHART_TYPES, ChartType, Evidence
+from chartdata.geometry.reading import read
+from chartdata.io import images, inputs
+from chartdata.models.device import choose_device
+from chartdata.observer import Observer
+
+if TYPE_CHECKING:
+    from chartdata.models.matcha import Matcha
+
+Picture = str | os.PathLike[str] | bytes | Image.Image | np.ndarray | inputs.Input
+ROUTES = ("matcha",)
+MOST_PIXELS_HELD = 50_000_000
+
+
+@dataclass
+class _Page:
+    """One picture on its way through. `chart` starts as its name and source."""
+
+    chart: Chart
+    pixels: np.ndarray | None = None
+
+
+def _pages(picture: Picture) -> Iterator[_Page]:
+    blank = Chart()
+    try:
+        if isinstance(picture, str | os.PathLike):
+            picture = inputs.named(Path(picture))
+        if isinstance(picture, inputs.Input):
+            blank = Chart(picture.id, source=Source(inputs.printable(str(picture.file)), picture.path))
+            picture = images.read_file(picture.file)
+        if isinstance(picture, bytes):
+            blank.source = replace(blank.source, sha256=hashlib.sha256(picture).hexdigest())
+            frames: Iterable[np.ndarray] = images.decode(picture)
+        elif isinstance(picture, Image.Image | np.ndarray):
+            frames = [images.from_pil(picture) if isinstance(picture, Image.Image) else images.from_array(picture)]
+        else:
+            raise TypeError(f"expected a path, bytes, a PIL image or an array, not {type(picture).__name__}")
+        for pixels in frames:
+            yield _Page(blank, pixels)
+            blank = Chart(blank.id, blank.chart + 1, source=replace(blank.source, page=blank.chart + 1))
+    except ImageError as error:
+        yield _Page(replace(blank, status="failed", issues=[Issue("unreadable", f"Not read: {error}.")]))
+
+
+class Extractor:
+    """Loads the networks once and reads any number of pictures.
+
+    `matcha` is a hub name or a folder. With None, nothing is ever downloaded, and bar, line and dot
+    charts come back as `check` with rough measurements.
+    """
+
+    def __init__(
+        self,
+        *,
+        route: str = "matcha",
+        device: str = "auto",
+        weights: str | os.PathLike[str] | None = None,
+        matcha: str | os.PathLike[str] | None = "google/deplot",
+        chart_type: ChartType | None = None,
+    ) -> None:
+        if route not in ROUTES:
+            raise UsageError(f"unknown route {route!r}: use {', '.join(ROUTES)}")
+        if chart_type not in (None, *CHART_TYPES):
+            raise UsageError(f"unknown chart type {chart_type!r}: use one of {', '.join(CHART_TYPES)}")
+        self.route, self.matcha, self.chart_type = route, matcha, chart_type
+        self.device = choose_device(device)
+        self.observer = Observer.load(self.device, Path(weights) if weights else None)
+
+    @cached_property
+    def decoder(self) -> "Matcha":
+        """Loaded, and if need be downloaded, when the first bar, line or dot chart arrives."""
+        from chartdata.models.matcha import Matcha
+
+        return Matcha(str(self.matcha), self.device)
+
+    def extract(self, picture: Picture) -> Chart:
+        """Raises ImageError for an unreadable picture, and ChartdataError for a file of several charts."""
+        pages = list(islice(_pages(picture), 2))
+        name = pages[0].chart.source.file or "the picture"
+        if pages[0].pixels is None:
+            raise ImageError(f"{name}: {pages[0].chart.issues[0].sentence}")
+        if len(pages) > 1:
+            raise ChartdataError(f"{name} has several pages; use Extractor.extract_many")
+        return self._read_batch(pages)[0]
+
+    def extract_many(self, pictures: Iterable[Picture]) -> Iterator[Chart]:
+        """Yields charts in the order given. An unreadable picture is a chart with the status `failed`."""
+        if isinstance(pictures, str | bytes | os.PathLike):
+            raise TypeError("extract_many takes a list of pictures; use extract for one")
+        batch: list[_Page] = []
+        size = 4 if self.device.type == "cpu" else 16
+        for page in (page for picture in pictures for page in _pages(picture)):
+            batch.append(page)
+            if len(batch) == size or sum(p.pixels.size // 3 for p in batch if p.pixels is not None) > MOST_PIXELS_HELD:
+                yield from self._read_batch(batch)
+                batch = []
+        yield from self._read_batch(batch)
+
+    def _read_batch(self, pages: list[_Page]) -> list[Chart]:
+        pictures = [page.pixels for page in pages if page.pixels is not None]
+        seen = self.observer.observe(pictures, self.chart_type)
+        tabular = [index for index, evidence in enumerate(seen) if evidence.chart_type not in (None, "scatter")]
+        if tabular and self.matcha is not None:
+            decoded = self.decoder([Image.fromarray(pictures[index]) for index in tabular])
+            for index, table in zip(tabular, decoded, strict=True):
+                seen[index].decoded = table
+        evidence = iter(seen)
+        return [self._finish(page.chart, None if page.pixels is None else next(evidence)) for page in pages]
+
+    def _finish(self, blank: Chart, evidence: Evidence | None) -> Chart:
+        chart = read(evidence) if evidence else blank
+        weights = self.observer.fingerprints | ({"matcha": self.decoder.identity} if evidence and evidence.decoded else {})
+        made = {"version": version("chartdata"), "route": self.route, "weights": weights}
+        return replace(chart, id=blank.id, chart=blank.chart, source=blank.source, **made)  # type: ignore[arg-type]
+
+
+@lru_cache(maxsize=1)
+def _shared(**options: Any) -> Extractor:
+    return Extractor(**options)
+
+
+def extract(picture: Picture, **options: Any) -> Chart:
+    """Reads one picture. Takes Extractor's options, and keeps the networks loaded for the next call."""
+    return _shared(**options).extract(picture)
