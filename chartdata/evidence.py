@@ -90,6 +90,10 @@ class Text(Spot):
         right, down = spot.x - self.x, spot.y - self.y
         return right * cos - down * sin, right * sin + down * cos
 
+    def covers(self, spot: Spot) -> bool:
+        along, down = self.offset_of(spot)
+        return abs(along) < self.width / 2 and abs(down) < self.height * 0.65
+
     def corners(self) -> list[tuple[float, float]]:
         return [self.point(*shares) for shares in ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))]
 

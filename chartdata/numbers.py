@@ -30,9 +30,30 @@ _LABEL = re.compile(
 )
 _POWER = re.compile(rf"(?P<sign>-?)10(?:(?P<raised>{_RAISED})|\^(?P<caret>-?\d{{1,3}}))")
 _SUFFIXES = {"k": 3, "K": 3, "M": 6, "mn": 6, "B": 9, "bn": 9, "T": 12}
-_UNITS = {*"%‰$€£¥₹x×", "°", "°C", "°F", "s", "ms", "min", "h", "d", "yr", "m", "mm", "cm", "km", "nm", "μm", "ft", "in"}
+_UNITS = {
+    *"%‰$€£¥₹x×",
+    "°",
+    "°C",
+    "°F",
+    "s",
+    "ms",
+    "min",
+    "h",
+    "d",
+    "yr",
+    "m",
+    "mm",
+    "cm",
+    "km",
+    "nm",
+    "μm",
+    "ft",
+    "in",
+}
 _UNITS |= {"g", "mg", "kg", "lb", "lbs", "ml", "mph", "ppm", "pp"}
-_OFFSET = re.compile(rf"\(?(?:[×xX*] ?10(?P<raised>{_RAISED})|1e(?P<exponent>-?\d\d?))?(?P<added>[-+][\d.]+(?:e-?\d\d?)?)?\)?")
+_OFFSET = re.compile(
+    rf"\(?(?:[×xX*] ?10(?P<raised>{_RAISED})|1e(?P<exponent>-?\d\d?))?(?P<added>[-+][\d.]+(?:e-?\d\d?)?)?\)?"
+)
 
 
 class Number(NamedTuple):

@@ -62,7 +62,9 @@ class Observer:
         windows = {index: window for index, picture in enumerate(pictures) if (window := content(picture))}
         views = {index: np.ascontiguousarray(pictures[index][window]) for index, window in windows.items()}
         if views:
-            types = [{str(chart_type): 1.0} for _ in views] if chart_type else self.router.classify(list(views.values()))
+            types = (
+                [{str(chart_type): 1.0} for _ in views] if chart_type else self.router.classify(list(views.values()))
+            )
             for index, scores in zip(views, types, strict=True):
                 seen[index].type_scores = {name: round(score, 4) for name, score in scores.items()}
         if charts := [index for index in views if seen[index].chart_type]:
@@ -74,7 +76,9 @@ class Observer:
 
     def _look_again(self, views: list[np.ndarray], maps: list[Maps], wanted: list[float]) -> list[Maps]:
         """New maps for the pictures whose wanted scale is far from the one that they were seen at."""
-        scales = [min(scale, 4, math.sqrt(MOST_PIXELS * 3 / view.size)) for view, scale in zip(views, wanted, strict=True)]
+        scales = [
+            min(scale, 4, math.sqrt(MOST_PIXELS * 3 / view.size)) for view, scale in zip(views, wanted, strict=True)
+        ]
         far = [index for index, scale in enumerate(scales) if abs(math.log(scale / maps[index].scale)) > 0.18]
         again = self.series.survey([views[index] for index in far], [scales[index] for index in far])
         return list((dict(enumerate(maps)) | dict(zip(far, again, strict=True))).values())

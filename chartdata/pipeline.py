@@ -126,7 +126,9 @@ class Extractor:
 
     def _finish(self, blank: Chart, evidence: Evidence | None) -> Chart:
         chart = read(evidence) if evidence else blank
-        weights = self.observer.fingerprints | ({"matcha": self.decoder.identity} if evidence and evidence.decoded else {})
+        weights = self.observer.fingerprints | (
+            {"matcha": self.decoder.identity} if evidence and evidence.decoded else {}
+        )
         made = {"version": version("chartdata"), "route": self.route, "weights": weights}
         return replace(chart, id=blank.id, chart=blank.chart, source=blank.source, **made)  # type: ignore[arg-type]
 

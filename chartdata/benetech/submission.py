@@ -50,5 +50,7 @@ def write(answers: Iterable[tuple[str, Answer]], file: TextIO) -> None:
         for axis, values in (("x", given.x), ("y", given.y)):
             # Only the first value starts a spreadsheet's cell, so only it can be taken for a formula.
             cells = [cell(value).replace(";", ",") or "?" for value in values]
-            series = ";".join([cells[0], *(later.removeprefix("'") if later[1:2] in "=+-@" else later for later in cells[1:])])
+            series = ";".join(
+                [cells[0], *(later.removeprefix("'") if later[1:2] in "=+-@" else later for later in cells[1:])]
+            )
             writer.writerow([cell(f"{name}_{axis}"), series, given.chart_type])

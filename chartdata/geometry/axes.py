@@ -38,7 +38,10 @@ def _origin(evidence: Evidence, direction: Direction, numeric: Sequence[Text]) -
     """A 0 at the corner that serves both axes, and the pixel that it stands for: the other axis's line."""
     if not (evidence.x_ticks and evidence.y_ticks):
         return None
-    x, y = statistics.median(tick.x for tick in evidence.y_ticks), statistics.median(tick.y for tick in evidence.x_ticks)
+    x, y = (
+        statistics.median(tick.x for tick in evidence.y_ticks),
+        statistics.median(tick.y for tick in evidence.x_ticks),
+    )
     zeros = [
         text
         for text in numeric
@@ -57,6 +60,13 @@ def _conventions(labels: Sequence[Text]) -> Sequence[numbers.Convention]:
     return numbers.CONVENTIONS
 
 
+def _spans_the_plot(evidence: Evidence, labels: Sequence[Text], direction: Direction) -> bool:
+    """Numbers in a line along the plot may be an axis, whatever role the detector gave them."""
+    low, high = (evidence.plot_area or Box(0, 0, evidence.width, evidence.height)).span(direction)
+    in_legend = evidence.legend and all(evidence.legend.holds(label.x, label.y) for label in labels)
+    return not in_legend and labels[-1].along(direction) - labels[0].along(direction) > 0.4 * (high - low)
+
+
 def _readings(evidence: Evidence, direction: Direction) -> list[Reading]:
     """The best reading of every row or column of numbers, best first."""
     numeric = [text for text in evidence.texts if numbers.parse(text.text, "loose") or numbers.parse_any(text.text)]
@@ -64,20 +74,28 @@ def _readings(evidence: Evidence, direction: Direction) -> list[Reading]:
     readings = []
     for labels in aligned_families([text for text in numeric if not origin or text is not origin[0]], direction):
         own = [label.role == LABEL_ROLE[direction] for label in labels]
-        if sum(own) < len(labels) / 3:
+        vouched = sum(own) >= len(labels) / 3
+        if not vouched and not _spans_the_plot(evidence, labels, direction):
             continue
         pixels = positions(evidence, labels, direction)
         if origin:
             labels, pixels, own = [origin[0], *labels], [origin[1], *pixels], [True, *own]
-        weights = [(0.5 + 0.5 * label.confidence) * (1 if mine else 0.7) for label, mine in zip(labels, own, strict=True)]
-        tolerance = max(0.25 * statistics.median(label.height for label in labels), (max(pixels) - min(pixels)) / 150, 1.5)
+        weights = [
+            (0.5 + 0.5 * label.confidence) * (1 if mine else 0.7) for label, mine in zip(labels, own, strict=True)
+        ]
+        tolerance = max(
+            0.25 * statistics.median(label.height for label in labels), (max(pixels) - min(pixels)) / 150, 1.5
+        )
         tried = []
         for convention in _conventions(labels):
             parsed = [numbers.parse(label.text, convention) for label in labels]
-            if fit := fit_scale(pixels, [number.value if number else math.nan for number in parsed], weights, tolerance):
+            if fit := fit_scale(
+                pixels, [number.value if number else math.nan for number in parsed], weights, tolerance
+            ):
                 tried.append(Reading(labels, pixels, convention, fit))
-        if tried:
-            readings.append(max(tried, key=lambda reading: len(reading.fit.inliers)))
+        best = max(tried, key=lambda reading: len(reading.fit.inliers), default=None)
+        if best and (vouched or len(best.fit.inliers) >= max(3, 0.6 * len(labels))):
+            readings.append(best)
     return sorted(readings, key=lambda reading: -reading.fit.merit)
 
 
@@ -107,7 +125,9 @@ def _doubts(direction: Direction, readings: list[Reading], marks: Sequence[float
     strays = [(label, pixel) for label, pixel in strays if label.role == LABEL_ROLE[direction]]
     # A stray between good ticks is a misreading. One beyond them may be a break, which matters if marks are out there.
     below, above = any(mark < low - 2 for mark in marks), any(mark > high + 2 for mark in marks)
-    if len(strays) > len(inliers) / 2 or any((pixel < low and below) or (pixel > high and above) for _, pixel in strays):
+    if len(strays) > len(inliers) / 2 or any(
+        (pixel < low and below) or (pixel > high and above) for _, pixel in strays
+    ):
         says = ", ".join(label.text for label, _ in strays[:4])
         yield Issue("ticks_disagree", f"Some labels on {name} ({says}) do not fit its scale.", best.place)
     if statistics.median(label.confidence for label in inliers) < 0.8:
@@ -115,12 +135,17 @@ def _doubts(direction: Direction, readings: list[Reading], marks: Sequence[float
     if (calibration.slope > 0) != (direction == "x"):
         yield Issue("reversed_axis", f"The values on {name} run backwards; check for missed minus signs.", best.place)
     if all(re.fullmatch(r"\D*[1-9]\d{0,2}\.\d00\D*", label.text) for label in inliers):
-        yield Issue("ambiguous_numbers", f"{inliers[0].text} on {name} was read as a decimal, not as thousands.", best.place)
+        yield Issue(
+            "ambiguous_numbers", f"{inliers[0].text} on {name} was read as a decimal, not as thousands.", best.place
+        )
     for other in readings[1:]:
-        if len(other.fit.inliers) >= 3 and not set(other.inliers) & set(inliers):
+        labelled = sum(label.role == LABEL_ROLE[direction] for label in other.inliers)
+        if labelled >= 3 and not set(other.inliers) & set(inliers):
             ticks = other.fit.calibration.ticks
             if any(abs(calibration.value(pixel) - value) > 12 * calibration.precision(pixel) for pixel, value in ticks):
-                yield Issue("second_axis", f"There is a second {NAMES[direction]} axis, which was not used.", other.place)
+                yield Issue(
+                    "second_axis", f"There is a second {NAMES[direction]} axis, which was not used.", other.place
+                )
                 break
 
 

@@ -89,7 +89,9 @@ def _entries(table: Table, slots: list[Slot], doubts: _Doubts) -> list[_Entry]:
     return entries
 
 
-def _shown(evidence: Evidence, slot: Slot, direction: Direction, scale: Calibration | None) -> list[tuple[float, float]]:
+def _shown(
+    evidence: Evidence, slot: Slot, direction: Direction, scale: Calibration | None
+) -> list[tuple[float, float]]:
     """The values that the picture shows at a slot, each with its precision, likeliest first."""
     if evidence.chart_type == "dot":
         return [(len(slot.marks), 0)]
@@ -136,7 +138,11 @@ def read_categorical(evidence: Evidence) -> Chart:
                 x, y = (entry.label, value) if along == "x" else (value, entry.label)
                 marks.append(Mark(x, y, origin, (spot.x, spot.y) if spot else None, precision))
         series.append(Series(marks, kind, (name or f"Series {column + 1}") if names[1:] else "", edges=edges))
-    if names[1:] or legend_entries(evidence)[1:] or (kind != "dots" and sum(len(s.marks) > 1 for s in slots) > len(slots) / 3):
+    if (
+        names[1:]
+        or legend_entries(evidence)[1:]
+        or (kind != "dots" and sum(len(s.marks) > 1 for s in slots) > len(slots) / 3)
+    ):
         doubts.add("several_series", place=evidence.legend)
     if sum(end.score >= SURE for end in evidence.error_ends) >= max(2, len(entries) / 2):
         doubts.add("error_bars")

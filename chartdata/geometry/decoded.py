@@ -50,5 +50,7 @@ def parse_table(text: str, cut_off: bool = False) -> Table:
         table.rows.append(Row(line[0], list(map(_number, cells))))
         table.ragged |= len(line) != width or any(_number(c) is None and c.lower() not in NOTHING for c in cells)
     table.names = heading[1:] if len(heading) == width else [""] * (width - 1)
-    table.ragged |= len(heading) != width or any(any(line) for line in lines[lines.index(body[0]) :] if line not in body)
+    table.ragged |= len(heading) != width or any(
+        any(line) for line in lines[lines.index(body[0]) :] if line not in body
+    )
     return table

@@ -44,7 +44,9 @@ def _fit(
     return Fit(calibration, np.flatnonzero(fitted).tolist(), float(merits.max()))
 
 
-def fit_scale(pixels: Sequence[float], values: Sequence[float], weights: Sequence[float], tolerance: float) -> Fit | None:
+def fit_scale(
+    pixels: Sequence[float], values: Sequence[float], weights: Sequence[float], tolerance: float
+) -> Fit | None:
     """The linear or logarithmic scale that most ticks agree on, within `tolerance` pixels. NaN values are ignored."""
     arrays = np.array(pixels, float), np.array(values, float), np.array(weights, float)
     linear, log = _fit("linear", *arrays, tolerance), _fit("log", *arrays, tolerance)

@@ -15,7 +15,9 @@ def aligned_families(texts: Sequence[Text], direction: Direction) -> list[list[T
     spans = np.array([text.bounds().span(ACROSS[direction]) for text in texts])
     heights = np.array([text.height for text in texts])
     lines = np.column_stack([spans, spans.mean(1)])
-    aligned = (np.abs(lines[:, None] - lines).min(2) < 0.7 * heights) & (np.abs(np.log(heights[:, None] / heights)) < 0.5)
+    aligned = (np.abs(lines[:, None] - lines).min(2) < 0.7 * heights) & (
+        np.abs(np.log(heights[:, None] / heights)) < 0.5
+    )
     families = [[texts[index] for index in np.flatnonzero(row)] for row in np.unique(aligned, axis=0)]
     return [sorted(family, key=lambda text: text.along(direction)) for family in families]
 
@@ -25,7 +27,9 @@ def ticks_beside(evidence: Evidence, labels: Sequence[Text], direction: Directio
     across = ACROSS[direction]
     spans = np.array([label.bounds().span(across) for label in labels])
     reach = 5 * statistics.median(label.height for label in labels)
-    return [tick for tick in evidence.ticks(direction) if spans.min() - reach < tick.along(across) < spans.max() + reach]
+    return [
+        tick for tick in evidence.ticks(direction) if spans.min() - reach < tick.along(across) < spans.max() + reach
+    ]
 
 
 def anchors(evidence: Evidence, labels: Sequence[Text], direction: Direction) -> list[float]:
@@ -38,7 +42,9 @@ def anchors(evidence: Evidence, labels: Sequence[Text], direction: Direction) ->
     area = evidence.plot_area
     inward = [tick.along(ACROSS[direction]) for tick in ticks] or (area.span(ACROSS[direction]) if area else [0.0])
     level = statistics.median(inward)
-    ends = [min(label.point(-0.5), label.point(0.5), key=lambda end: abs(end[across] - level))[along] for label in labels]
+    ends = [
+        min(label.point(-0.5), label.point(0.5), key=lambda end: abs(end[across] - level))[along] for label in labels
+    ]
     if not ticks:
         return ends if direction == "x" else middles
     places = np.array([tick.along(direction) for tick in ticks])

@@ -44,5 +44,5 @@ def pair(alike: np.ndarray) -> Pairs:
     forwards = _in_sequence(gain)
     backwards = {slot: gain.shape[1] - 1 - row for slot, row in _in_sequence(gain[:, ::-1]).items()}
     free = dict(np.column_stack(linear_sum_assignment(gain, maximize=True)).tolist())
-    options = (forwards, 0.0), (backwards, 0.1), (free, 1.2)
+    options = (forwards, 0.0), (backwards, 0.1), (free, 0.8)
     return max(options, key=lambda option: sum(gain[slot, row] for slot, row in option[0].items()) - option[1])[0]

@@ -30,14 +30,16 @@ def _field(evidence: Evidence, x_axis: Axis, y_axis: Axis) -> Box:
 
 
 def data_markers(evidence: Evidence, field: Box) -> list[Marker]:
-    """Markers, sure or not, that are neither legend samples nor outside the plot."""
+    """Markers, sure or not, that are not legend samples, bits of letters, or outside the plot."""
     samples = [sample for sample, _ in legend_entries(evidence)]
     margin = 0.035 * max(field.width, field.height)
+    words = [text for text in evidence.texts if text.confidence > 0.5 and text.width > text.height * 0.5]
     return [
         marker
         for marker in evidence.markers
         if field.holds(marker.x, marker.y, margin)
         and not any(math.dist((marker.x, marker.y), (s.x, s.y)) < max(marker.size * 0.7, 4) for s in samples)
+        and not (marker.score < 0.7 and any(text.covers(marker) for text in words))
     ]
 
 
@@ -73,7 +75,9 @@ def read_scatter(evidence: Evidence) -> Chart:
     if not points:
         chart.issues.append(Issue("no_marks", "No points were found.", evidence.plot_area))
     elif len(points) > MOST_POINTS:
-        chart.issues.append(Issue("too_many_points", f"There are more than {MOST_POINTS:,} points.", evidence.plot_area))
+        chart.issues.append(
+            Issue("too_many_points", f"There are more than {MOST_POINTS:,} points.", evidence.plot_area)
+        )
     elif (across := x_axis.calibration) and (up := y_axis.calibration):
         marks = [
             Mark(

@@ -67,7 +67,9 @@ def from_pil(image: Image.Image) -> np.ndarray:
     if image.width * image.height > MOST_PIXELS:
         raise ImageError(TOO_LARGE)
     if min(image.size) < LEAST_SIDE or max(image.size) > MOST_ELONGATED * min(image.size):
-        raise ImageError(f"the picture is too small or too narrow to hold a chart ({image.width} x {image.height} pixels)")
+        raise ImageError(
+            f"the picture is too small or too narrow to hold a chart ({image.width} x {image.height} pixels)"
+        )
     image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):  # Pillow would clip these to 255, not scale them
         image = Image.fromarray(_as_bytes(np.asarray(image)))

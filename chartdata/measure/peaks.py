@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 from scipy.signal import find_peaks
+from scipy.spatial import KDTree
 
 from chartdata.evidence import SHAPES, Marker, Spot
 from chartdata.measure.maps import HEAT_STRIDE, MARKER_SIZE, SHAPE, TRAIT_STRIDE, UNIT, Maps
 
 FLOOR = 0.2
 MOST = 4000
+SAME_MARKER = 0.35  # of its size
 
 
 def _vertex(before: np.ndarray, peak: np.ndarray, after: np.ndarray) -> np.ndarray:
@@ -46,13 +48,26 @@ def _colour(picture: np.ndarray, spot: Spot, size: float) -> str:
 
 
 def markers(maps: Maps, picture: np.ndarray) -> list[Marker]:
-    found = []
+    found: list[Marker] = []
     for spot in spots(maps, "marker"):
         traits = maps.traits[:, int(spot.y * maps.scale / TRAIT_STRIDE), int(spot.x * maps.scale / TRAIT_STRIDE)]
         size = round(float(np.exp(np.clip(traits[MARKER_SIZE], -2, 2.5))) * UNIT / maps.scale, 2)
         shape = SHAPES[int(traits[SHAPE].argmax())]
         found.append(Marker(spot.x, spot.y, spot.score, size, shape, _colour(picture, spot, size)))
-    return found
+    return _distinct(found)
+
+
+def _distinct(found: list[Marker]) -> list[Marker]:
+    """A large or hollow marker can raise several peaks. `found` is strongest first."""
+    if not found:
+        return []
+    centres = [(marker.x, marker.y) for marker in found]
+    neighbours = KDTree(centres).query_ball_point(centres, [SAME_MARKER * marker.size for marker in found])
+    echoes: set[int] = set()
+    for index, near in enumerate(neighbours):
+        if index not in echoes:
+            echoes.update(other for other in near if other > index)
+    return [marker for index, marker in enumerate(found) if index not in echoes]
 
 
 def line_crossings(maps: Maps, ticks: Sequence[Spot]) -> list[Spot]:

@@ -140,7 +140,7 @@ class Donut(Network):
         cache = None
         for _ in range(limit):
             step = self.decoder(written[:, -1:], encoder_hidden_states=memory, cache=cache, use_cache=True)
-            cache = step.past_key_values
+            cache = step.cache
             written = torch.cat([written, self.token_head(step[0])[..., EDGE:].argmax(-1) + EDGE], 1)
             if (written[:, 1:] == EDGE).any(1).all():
                 break

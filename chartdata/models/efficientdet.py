@@ -38,7 +38,9 @@ class _Sum(nn.Module):
                 step.upsample = nn.Upsample(scale_factor=2)
 
     def forward(self, levels: list[Tensor]) -> Tensor:
-        first, *others = (step(levels[offset]) for offset, step in zip(self.offsets, self.resample.values(), strict=True))
+        first, *others = (
+            step(levels[offset]) for offset, step in zip(self.offsets, self.resample.values(), strict=True)
+        )
         return sum(others, first)
 
 
@@ -165,7 +167,9 @@ class SeriesDetector(Network):
             fpn_config={"nodes": nodes},
         )
         self.backbone, self.fpn = model.backbone, model.fpn
-        self.mix = nn.Sequential(nn.Conv2d(config.channels, 96, 1, bias=False), nn.BatchNorm2d(96), nn.ReLU(inplace=True))
+        self.mix = nn.Sequential(
+            nn.Conv2d(config.channels, 96, 1, bias=False), nn.BatchNorm2d(96), nn.ReLU(inplace=True)
+        )
         self.heat_head = nn.Conv2d(96, 4 * len(HEAT), 1)  # each cell predicts its four quarters
         self.trait_head = nn.Conv2d(96, TRAITS, 1)
         self.heat_head.bias.data[:] = -4

@@ -108,7 +108,7 @@ class Matcha:
                 cache=cache,
                 use_cache=True,
             )
-            cache, last = step.past_key_values, step.logits[:, -1:].argmax(-1)
+            cache, last = step.cache, step.logits[:, -1:].argmax(-1)
             for index, token in zip(active, last[:, 0].tolist(), strict=True):
                 tokens[index].append(token)
                 if token == config.eos_token_id:

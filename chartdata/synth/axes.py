@@ -15,23 +15,27 @@ from chartdata.synth.tables import Ruler
 
 
 class AxisArt:
-    """Chooses its slant and wrapping at once, so that `depth` is known before the plot area is placed."""
+    """Chooses slant and wrapping at once, so that `depth` is known before the plot area is placed."""
 
     def __init__(self, dice: Dice, look: Look, ruler: Ruler, direction: Direction, length: float, room: float) -> None:
+        if dice.chance(look.unusual):  # lettering of its own size, often slanted or bold
+            face = dice.choice([look.pen.face, "italic", "bold", "bolditalic"])
+            look = replace(look, pen=replace(look.pen, face=face).scaled(dice.uniform(0.9, 1.4)))
         self.dice, self.look, self.ruler, self.direction = dice, look, ruler, direction
+        self.tick_stroke = replace(look.axis, width=dice.uniform(0.5, 4)) if dice.chance(look.unusual) else look.axis
         self.area = Box(0, 0, 1, 1)
         self.far_side = dice.chance(look.unusual)  # top or right
         self.outward = 1 if (direction == "x") != self.far_side else -1
-        self.crossing = dice.uniform(0.15, 0.85) if ruler.scale != "category" and dice.chance(look.unusual / 3) else 0
+        self.crossing = dice.uniform(0.15, 0.85) if ruler.scale != "category" and dice.chance(look.unusual / 2.5) else 0
         self.hidden = False
         by_category = ruler.scale == "category"
-        self.flipped = (direction == "y") != (by_category and direction == "y" or not by_category and dice.chance(0.01))
+        self.flipped = (direction == "y") != ((by_category and direction == "y") or (not by_category and dice.chance(0.01)))
         self.gap = look.tick_out + look.pen.size * dice.choice([0.25, 0.4, 0.6, dice.uniform(0.2, 1.3)])
         self.centred = dice.chance(0.25 if by_category else 0.7)  # slanted labels: by their middle, not their end
         self._fit_labels(length * abs(float(np.diff(ruler.share(np.array(ruler.ticks[:2])))[0])), room)
         self.title_pen = look.title_pen.scaled(dice.uniform(0.9, 1.35))
         self.title = wrap(self.title_pen, ruler.title, length)[:2]
-        self.title_gap = look.pen.size * dice.uniform(0.3, 1.4)
+        self.title_gap = look.pen.size * dice.uniform(0.1, 1.4)
 
     def _fit_labels(self, pitch: float, room: float) -> None:
         dice, pen, labels = self.dice, self.look.pen, self.ruler.labels
@@ -125,7 +129,7 @@ class AxisArt:
             if side == 0 or look.mirrored_ticks:
                 for places, size in ((self._major_pixels(), 1), (self.pixel(self._minor_values(look.minor)), 0.55)):
                     reach = across - sign * look.tick_in * size, across + sign * look.tick_out * size
-                    canvas.segments(self._rules(places, *reach), look.axis)
+                    canvas.segments(self._rules(places, *reach), self.tick_stroke)
         tip, beyond = (end, 1) if self.direction == "x" else (start, -1)
         if arrow and spine:
             canvas.arrow(self._point(tip, level), self._point(tip + beyond * 14, level), look.axis, 9)
@@ -134,7 +138,8 @@ class AxisArt:
             along = tip - look.pen.size * (1 if self.direction == "x" else 0.9)
             canvas.text(look.pen, self.ruler.multiplier, *self._point(along, across), "other")
         if self.title:
-            across = near + out * (self.depth - len(self.title) * self.title_pen.size * LEADING / 2)
+            base = level if self.crossing and self.dice.chance(0.6) else near
+            across = base + out * (self.depth - len(self.title) * self.title_pen.size * LEADING / 2)
             angle = 0 if self.direction == "x" else -90 if self.far_side and self.dice.chance(0.5) else 90
             canvas.lines(self.title_pen, self.title, *self._point((start + end) / 2, across), "axis_title", angle)
         skip = 1 if self.ruler.ticks[0] == 0 and self.ruler.scale == "linear" and self.dice.chance(0.06) else 0

@@ -114,7 +114,9 @@ class Canvas:
         window = self.pixels[max(round(box.top), 0) : round(box.bottom), max(round(box.left), 0) : round(box.right)]
         rows, columns = (np.linspace(0, 1, count, dtype=np.float32) for count in window.shape[:2])
         rows = rows[:, None]
-        share = 2 * ((rows - 0.5) ** 2 + (columns - 0.5) ** 2) if kind == "radial" else rows if kind == "down" else columns
+        share = (
+            2 * ((rows - 0.5) ** 2 + (columns - 0.5) ** 2) if kind == "radial" else rows if kind == "down" else columns
+        )
         for channel in range(3):
             window[..., channel] = 255 * (first[channel] + share * (second[channel] - first[channel]))
 

@@ -33,7 +33,9 @@ def _background(dice: Dice, look: Look, canvas: Canvas, area: Box, bands: int) -
             left = area.left + area.width * band / bands
             canvas.box(Box(left, area.top, left + area.width / bands, area.bottom), Paint(faint))
     elif dice.chance(0.03):
-        canvas.box(area, Paint(None, Stroke(blend(faint, look.pen.colour, 0.1), 0), hatch=dice.choice(["////", "\\\\\\"])))
+        canvas.box(
+            area, Paint(None, Stroke(blend(faint, look.pen.colour, 0.1), 0), hatch=dice.choice(["////", "\\\\\\"]))
+        )
     if dice.chance(0.15):
         inset = dice.choice([0.5, 0.5, 3])
         frame = Stroke(blend(look.pen.colour, look.paper, dice.uniform(0, 0.8)), dice.choice([1, 1, 2]))
@@ -51,8 +53,10 @@ def draw_chart(dice: Dice, look: Look, kind: str) -> Canvas | None:
     y = AxisArt(dice, look, y_ruler, "y", height * 0.62, width * 0.3)
     along, across = (y, x) if turned else (x, y)
     across.hidden = dice.chance({"dot": 0.45, "scatter": 0, "line": 0.02}.get(kind, 0.05))
-    legend = furniture.LegendArt(dice, look, table.names, width) if dice.chance(0.9 if table.names[1:] else 0.1) else None
-    title_pen = look.title_pen.scaled(dice.uniform(1, 1.7))
+    legend = (
+        furniture.LegendArt(dice, look, table.names, width) if dice.chance(0.9 if table.names[1:] else 0.1) else None
+    )
+    title_pen = look.title_pen.scaled(dice.uniform(1, 2.2 if look.name == "random" else 1.7))
     title = wrap(title_pen, text.phrase(dice, dice.randint(1, 9)), width * 0.9)[:2] if dice.chance(0.6) else []
     caption = wrap(look.pen, text.phrase(dice, 24), width * 0.95)[: dice.randint(1, 3)] if dice.chance(0.07) else []
     page = look.name == "web" and dice.chance(0.7)
@@ -67,12 +71,16 @@ def draw_chart(dice: Dice, look: Look, kind: str) -> Canvas | None:
     if legend and legend.place == "right":
         legend_at = width - right + size * 0.7 - legend.width, (height - legend.height) * dice.uniform(0.2, 0.55)
         right += legend.width + size * 0.5
-    elif legend and legend.in_a_row:
+    elif legend and legend.place != "inside":
         above = legend.place == "above"
-        legend_at = (width - legend.width) * dice.choice([0.5, 0.5, 0.1]), top if above else height - bottom - legend.height
+        legend_at = (
+            (width - legend.width) * dice.choice([0.5, 0.5, 0.1]),
+            top if above else height - bottom - legend.height,
+        )
         top, bottom = top + (legend.height + 5) * above, bottom + (legend.height + 5) * (not above)
     left, right = (left + size, right + y.depth) if y.far_side else (left + max(y.depth, size), right)
-    top, bottom = (top + x.depth, bottom + size) if x.far_side else (top, bottom + x.depth)
+    crowding = dice.choice([1, 1, 0.7]) if title else 1  # an axis on top often runs into the chart's title
+    top, bottom = (top + x.depth * crowding, bottom + size) if x.far_side else (top, bottom + x.depth)
     area = x.area = y.area = Box(left, top, width - right, height - bottom)
     if area.width < width * 0.45 or area.height < height * 0.38:
         return None

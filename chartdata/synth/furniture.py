@@ -22,7 +22,8 @@ class LegendArt:
             self.place = "right"
         if max(self.widths) > width * 0.33 and self.place == "right":
             self.place = "inside"
-        self.in_a_row = self.place in ("below", "above")
+        short = sum(self.widths) < width * 0.5
+        self.in_a_row = self.place in ("below", "above") or (self.place == "inside" and short and dice.chance(0.3))
         self.heading = text.phrase(dice, 1)[:10].strip() if not self.in_a_row and dice.chance(0.2) else ""
         self.width = sum(self.widths) if self.in_a_row else max(self.widths)
         self.height = self.row * (1 if self.in_a_row else len(names) + bool(self.heading)) + size * 0.3
@@ -49,7 +50,9 @@ def emptiest(dice: Dice, canvas: Canvas, area: Box, width: float, height: float)
     taken += [(line.x, line.y) for line in canvas.scene.texts]
     places = [
         (area.left + 6 + across * (area.width - width - 12), area.top + 6 + down * (area.height - height - 12))
-        for across, down in [(dice.choice([0, 1, dice.random()]), dice.choice([0, 0, 1, dice.random()])) for _ in range(9)]
+        for across, down in [
+            (dice.choice([0, 1, dice.random()]), dice.choice([0, 0, 1, dice.random()])) for _ in range(9)
+        ]
     ]
     return min(places, key=lambda at: sum(Box(*at, at[0] + width, at[1] + height).holds(*p, 7) for p in taken))
 
@@ -58,7 +61,10 @@ def annotate(dice: Dice, look: Look, canvas: Canvas, area: Box) -> None:
     """Notes, arrows and reference lines inside the plot area."""
     stroke = Stroke(look.pen.colour, dice.uniform(0.8, 1.6))
     for _ in range(dice.weighted({0: 7, 1: 2, 2: 1})):
-        pen, lines = look.title_pen.scaled(dice.uniform(0.85, 1.5)), [text.note(dice) for _ in range(dice.choice([1, 1, 2]))]
+        pen, lines = (
+            look.title_pen.scaled(dice.uniform(0.85, 1.5)),
+            [text.note(dice) for _ in range(dice.choice([1, 1, 2]))],
+        )
         width, height = max(map(pen.width, lines)), pen.size * 1.3 * len(lines)
         left, top = emptiest(dice, canvas, area, width, height)
         canvas.lines(pen, lines, left, top + height / 2, "other", anchor=-1)

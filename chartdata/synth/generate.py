@@ -18,7 +18,7 @@ from chartdata.synth.figure import draw_chart
 from chartdata.synth.looks import random_look
 from chartdata.synth.others import draw_other
 
-KINDS = {"scatter": 36, "line": 18, "vertical_bar": 16, "horizontal_bar": 11, "dot": 6, "box": 3.5, OTHER: 9.5}
+KINDS = {"scatter": 40, "line": 19, "vertical_bar": 14, "horizontal_bar": 10, "dot": 5, "box": 3, OTHER: 9}
 
 
 def generate(seed: int, index: int, vega_share: float = 0, kind: str | None = None) -> tuple[np.ndarray, Scene]:

@@ -12,7 +12,7 @@ from chartdata.synth.dice import Dice
 from chartdata.synth.lettering import Colour, Pen
 
 WHITE, BLACK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)
-DASHES = [(4, 2), (1, 1.7), (6, 2, 1, 2), (2, 2), (1, 3), (8, 3)]
+DASHES = [(4, 2), (1, 1.7), (1, 1), (0.6, 2), (6, 2, 1, 2), (2, 2), (1, 3), (8, 3)]
 PALETTES = {
     "excel": "4472c4 ed7d31 a5a5a5 ffc000 5b9bd5 70ad47 c0504d 8064a2",
     "sheets": "4285f4 ea4335 fbbc04 34a853 ff6d01 46bdc6",
@@ -90,10 +90,14 @@ def _random_look(dice: Dice, name: str) -> Look:
         dice.shuffle(palette)
     if dark or (name != "print" and dice.chance(0.65 if name == "random" else 0.2)):
         palette = [any_colour(dice, (0.85 if dark else 0.35, 1), (0.15, 1)) for _ in range(8)]
-    length = dice.uniform(2.5, 8)
+    if name == "random" and not dark and dice.chance(0.2):  # the pale end of a colour map
+        palette = [blend(colour, panel, dice.uniform(0.4, 0.7)) for colour in palette]
+    length = dice.uniform(2.5, 8) if dice.chance(0.85) else dice.uniform(1, 14)
     tick_in, tick_out = dice.weighted({(0, length): 5, (length, 0): 2.5, (length / 2 + 1,) * 2: 1, (0, 0): 2})
     line = blend(ink, panel, dice.choice([0, 0, 0.6])) if dice.chance(0.93) else any_colour(dice, (0.4, 1), (0.6, 1))
-    rule = blend(ink, panel, dice.triangular(0, 0.92, 0.8)) if dice.chance(0.9) else any_colour(dice, (0.4, 1), (0.2, 1))
+    rule = (
+        blend(ink, panel, dice.triangular(0, 0.92, 0.8)) if dice.chance(0.9) else any_colour(dice, (0.4, 1), (0.2, 1))
+    )
     rule = WHITE if 0.8 < min(panel) < 0.94 and dice.chance(0.6) else rule
     return Look(
         name=name,
@@ -111,7 +115,7 @@ def _random_look(dice: Dice, name: str) -> Look:
         minor=dice.weighted({0: 8, 1: 1, 3: 0.5, 4: 1, 9: 0.3}),
         mirrored_ticks=dice.chance(0.2),
         between=dice.chance(0.3),
-        grid=Stroke(rule, dice.choice([0.6, 1, 1, 1.5, 2]), dice.choice(DASHES) if dice.chance(0.35) else ()),
+        grid=Stroke(rule, dice.choice([0.5, 1, 1, 1.5, 2, 2.4]), dice.choice(DASHES) if dice.chance(0.4) else ()),
         grid_on=dice.weighted({"xy": 4, "y": 2, "x": 0.3, "": 4}),
         minor_grid=dice.chance(0.12),
         padded=dice.chance(0.5),
@@ -137,7 +141,7 @@ def random_look(dice: Dice, scatter: bool = False) -> Look:
         "print": {"paper": WHITE, "panel": WHITE, "gradient": "", "grid_on": dice.choice(["", "", "xy"])},
         "web": {"spines": "x", "tick_in": 0, "tick_out": dice.choice([0, 0, 6]), "padded": False, "detached": 0}
         | {"grid": replace(faint, dashes=dice.choice([(), (1, 2)])), "grid_on": "y", "minor": 0, "gradient": ""},
-        "random": {"unusual": 0.3 if scatter else 0.1},
+        "random": {"unusual": 0.4 if scatter else 0.1},
     }
     look = replace(look, **pinned[name])
     usual = {"excel": "office", "ggplot": "grotesque", "base R": "grotesque", "prism": "grotesque", "web": "web"}

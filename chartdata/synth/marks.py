@@ -30,13 +30,15 @@ class MarkArt:
         step = abs(table.across.ticks[1] - table.across.ticks[0])
         self.spell = text.number_speller(dice, 10 ** np.floor(np.log10(step / dice.choice([3, 20]))), step * 10)
         self.value_pen = replace(look.pen, face=dice.choice([look.pen.face, "bold"])).scaled(dice.uniform(0.85, 1.05))
-        self.marker_size = dice.weighted({dice.uniform(5, 10): 6, dice.uniform(2.6, 5): 1.8, dice.uniform(10, 22): 1.6})
+        self.marker_size = dice.weighted({dice.uniform(5, 10): 6, dice.uniform(2.2, 5): 2.2, dice.uniform(10, 22): 1.6})
         self.code = dice.weighted({None: 1, "o": 1 if look.name in ("excel", "sheets", "ggplot", "web") else 0.05})
         self.glyph_seed = dice.random() if dice.chance(0.5) else None  # one glyph for all series
 
     def draw(self) -> list[Sample]:
         kind = self.table.kind
-        draw = {"scatter": self._points, "line": self._line, "dot": self._dots, "box": self._boxes}.get(kind, self._bars)
+        draw = {"scatter": self._points, "line": self._line, "dot": self._dots, "box": self._boxes}.get(
+            kind, self._bars
+        )
         samples = []
         for index, name in enumerate(self.table.names):
             series = TrueSeries(name if len(self.table.names) > 1 else "", self.look.palette[index])
@@ -71,7 +73,9 @@ class MarkArt:
             mark.error_ends = [self._at(position, value + sign * mark.error) for sign in signs]
             cap = np.array([0, self.cap] if self.turned else [self.cap, 0])
             stems = [(mark.at, end) for end in mark.error_ends]
-            self.canvas.segments(stems + [(tuple(end - cap), tuple(end + cap)) for end in mark.error_ends], self.whisker)
+            self.canvas.segments(
+                stems + [(tuple(end - cap), tuple(end + cap)) for end in mark.error_ends], self.whisker
+            )
             if mark.bar and self.cap in (3, 7) and not self.turned:
                 letters = self.dice.choice(["a", "b", "ab", "c", "*", "**", "A", "ns"])
                 self.canvas.text(self.look.pen, letters, x, mark.error_ends[0][1] - self.look.pen.size * 0.8, "other")
@@ -125,7 +129,10 @@ class MarkArt:
             self.canvas.clip = self.along.area
             if self.dice.chance(0.2):
                 spread = 6 + np.linspace(-4, 4, 40) ** 2
-                band = [*zip(along, fitted - spread, strict=True), *zip(along[::-1], (fitted + spread)[::-1], strict=True)]
+                band = [
+                    *zip(along, fitted - spread, strict=True),
+                    *zip(along[::-1], (fitted + spread)[::-1], strict=True),
+                ]
                 self.canvas.polygon(band, Paint(colour, alpha=0.2))
             dashes = self.dice.choice(DASHES) if self.dice.chance(0.35) else ()
             self.canvas.line(np.column_stack([along, fitted]), Stroke(colour, self.dice.uniform(0.8, 2.4), dashes))
@@ -170,13 +177,17 @@ class MarkArt:
         hatch = self.dice.choice(["//", "\\\\", "xx", "..", "--", "||", "///", "o", "++"]) if dice.chance(0.15) else ""
         fill = WHITE if self.look.name in ("print", "prism", "base R") and self.dice.chance(0.3) else series.colour
         paint = Paint(fill, edge if share == 1 or hatch or fill == WHITE or dice.chance(0.25) else None, hatch=hatch)
+        if dice.chance(0.05):
+            paint, fill = Paint(self.look.panel, Stroke(series.colour, dice.uniform(1, 2.5))), self.look.panel
         rainbow, shaded = len(table.series) == 1 and dice.chance(0.12), dice.chance(0.08) and not hatch
         slots = 1 if table.stacked else len(table.series)
         width, shift = share / slots, 0 if table.stacked else (index - (slots - 1) / 2) * share / slots
         for bar, (position, value) in enumerate(zip(*table.series[index], strict=True)):
             below = sum(values[bar] for _, values in table.series[:index]) if table.stacked else 0
             base, end = np.clip([below, below + value], ruler.low, ruler.high)
-            xs, ys = zip(self._at(position + shift - width / 2, base), self._at(position + shift + width / 2, end), strict=True)
+            xs, ys = zip(
+                self._at(position + shift - width / 2, base), self._at(position + shift + width / 2, end), strict=True
+            )
             box = Box(min(xs), min(ys), max(xs), max(ys))
             colour = self.look.palette[bar % len(self.look.palette)] if rainbow else fill
             self.canvas.box(box, replace(paint, fill=colour))

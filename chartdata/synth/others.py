@@ -1,5 +1,7 @@
 """Pictures that are none of the five types, for the router to refuse."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
@@ -60,7 +62,9 @@ def _clouds(dice: Dice, canvas: Canvas, channels: int, roughness: float) -> np.n
 def land_map(dice: Dice, look: Look, canvas: Canvas) -> None:
     fields = _clouds(dice, canvas, 6, 0.55)
     regions, land = fields[..., 1:].argmax(-1), fields[..., 0] > dice.uniform(-0.6, 0.4)
-    shades = np.array([blend(look.palette[0], dice.choice([look.paper, *look.palette]), dice.random()) for _ in range(5)])
+    shades = np.array(
+        [blend(look.palette[0], dice.choice([look.paper, *look.palette]), dice.random()) for _ in range(5)]
+    )
     canvas.pixels[land, :3] = shades[regions[land]] * 255
     borders = cv2.Laplacian(((regions + 1) * land).astype(np.uint8), cv2.CV_8U) > 0
     canvas.pixels[borders, :3] = dice.choice([0, 120, 255])
@@ -101,8 +105,10 @@ def prose(dice: Dice, look: Look, canvas: Canvas) -> None:
 
 
 def diagram(dice: Dice, look: Look, canvas: Canvas) -> None:
-    nodes = [(dice.uniform(50, canvas.width - 50), dice.uniform(30, canvas.height - 30)) for _ in range(dice.randint(2, 8))]
-    for tail, tip in zip(nodes, nodes[1:], strict=False):
+    nodes = [
+        (dice.uniform(50, canvas.width - 50), dice.uniform(30, canvas.height - 30)) for _ in range(dice.randint(2, 8))
+    ]
+    for tail, tip in pairwise(nodes):
         canvas.arrow(tail, tip, look.axis, 10)
     for x, y in nodes:
         canvas.box(Box(x - 45, y - 18, x + 45, y + 18), Paint(blend(look.palette[0], look.paper, 0.7), look.axis))

@@ -53,12 +53,18 @@ def number_ruler(dice: Dice, padded: bool, most: int, zero: float = 0.5, log: fl
     if dice.chance(log):
         first, decades = dice.randint(-5, 3), min(count - 1, 6)
         mantissas = (1, 2, 5) if decades * 3 < most and dice.chance(0.4) else (1,)
-        ticks = [m * 10.0**e for e in range(first, first + decades + 1) for m in mantissas][: decades * len(mantissas) + 1]
+        ticks = [m * 10.0**e for e in range(first, first + decades + 1) for m in mantissas][
+            : decades * len(mantissas) + 1
+        ]
         labels = list(map(text.power_speller(dice), ticks))
         return Ruler("log", ticks[0] / 10 ** (slack[0] / 2), ticks[-1] * 10 ** (slack[1] / 2), ticks, labels)
     exponent = dice.choice([-3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 3, 4, 5, 6])
     step = dice.weighted({1: 4, 2: 4, 5: 4, 2.5: 0.7, 3: 0.3, 4: 0.4}) * 10.0**exponent
-    first = 0 if dice.chance(zero) else dice.choice([dice.randint(1, 12), dice.randint(-count - 2, -1), dice.randint(1, 60)])
+    first = (
+        0
+        if dice.chance(zero)
+        else dice.choice([dice.randint(1, 12), dice.randint(-count - 2, -1), dice.randint(1, 60)])
+    )
     ticks = [round((first + index) * step, 9) for index in range(count)]
     shown, multiplier = 1.0, ""
     if exponent >= 4 and dice.chance(0.15):
@@ -105,7 +111,9 @@ def _within(dice: Dice, shares: np.ndarray, touching: float = 0.2) -> np.ndarray
 
 def _scatter(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Table:
     along, across = number_ruler(dice, padded, most[0], 0.4), number_ruler(dice, padded, most[1])
-    pattern = dice.weighted({"even": 3, "chain": 0.8, "uniform": 4, "cloud": 3, "lattice": 1, "skewed": 1, "means": 0.5})
+    pattern = dice.weighted(
+        {"even": 3, "chain": 0.8, "uniform": 4, "cloud": 3, "lattice": 1, "skewed": 1, "means": 0.5}
+    )
     if pattern == "means":
         along = category_ruler(dice, dice.randint(2, 7))
     series = []
@@ -120,8 +128,13 @@ def _scatter(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Tab
             x = np.sort(draw(size=points))
             x = (x - x.min()) / np.ptp(x)
         x, y = _within(dice, x), _within(dice, _trend(dice, x, noise))
+        if pattern in ("even", "chain") and dice.chance(0.35):  # years without data
+            kept = np.abs(x - dice.uniform(x[1], x[-2])) > dice.uniform(0.02, 0.1) * np.ptp(x)
+            x, y = x[kept], y[kept]
+        if pattern == "chain" and dice.chance(0.5):
+            y = y * dice.uniform(0.15, 0.5) + dice.uniform(0.1, 0.5)
         if pattern == "lattice":
-            cells = [(len(ruler.ticks) - 1) * dice.choice([1, 2, 2, 5]) for ruler in (along, across)]
+            cells = [(len(ruler.ticks) - 1) * dice.choice([1, 2, 2, 5, 5]) for ruler in (along, across)]
             x, y = (np.unique((np.column_stack([x, y]) * cells).round(), axis=0) / cells).T
         if pattern == "means":
             x = along.share(np.array(along.ticks) + 0.15 * (index - (count - 1) / 2))
@@ -137,10 +150,13 @@ def _line(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Table:
         x = np.array(along.ticks, float)
     else:
         along = number_ruler(dice, padded, most[0], 0.4)
-        between = dice.choice([1, 1, 2, 3, 5, 12])
+        between = dice.choice([1, 1, 1, 2, 3, 5, 12])
         x = along.value(np.linspace(*along.share(np.array(along.ticks)[[0, -1]]), (len(along.ticks) - 1) * between + 1))
     noise = dice.log_uniform(0.003, 0.4)
     heights = [_within(dice, _trend(dice, along.share(x), noise), 0.08) for _ in range(count)]
+    if dice.chance(0.1 + 0.2 * (count > 1)):  # level or nearly level lines, far apart
+        swing = dice.choice([0, 0, 0.05, 0.15])
+        heights = [y * swing + dice.uniform(0.02, 0.97 - swing) for y in heights]
     return Table("line", along, across, [(x, across.value(y)) for y in heights])
 
 

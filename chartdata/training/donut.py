@@ -1,6 +1,7 @@
 """Teaches Donut on crops as untidy as the detector's."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -50,7 +51,7 @@ class LabelCrops(Lessons):
         samples = sorted(samples[:size], key=lambda sample: sample[0].shape[1])
         # Most labels are short and a few very long: split by width, so that little is spent on padding.
         edges = sorted({round(size * share) for share in (0, 0.4, 0.72, 0.92, 1)})
-        groups = [samples[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+        groups = [samples[start:end] for start, end in pairwise(edges)]
         return [(stack([crop for crop, _ in group]), [text for _, text in group]) for group in groups]
 
 

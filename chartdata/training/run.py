@@ -25,9 +25,7 @@ from chartdata.training.task import Task
 from chartdata.training.whole_picture import PlotAreaTask, RouterTask
 
 log = logging.getLogger(__name__)
-TASKS: dict[str, type[Task[Any]]] = {
-    task.kind.name: task for task in (RouterTask, PlotAreaTask, SeriesTask, DonutTask)
-}
+TASKS: dict[str, type[Task[Any]]] = {task.kind.name: task for task in (RouterTask, PlotAreaTask, SeriesTask, DonutTask)}
 
 
 def _copy_matching(source: torch.nn.Module, target: torch.nn.Module, origin: str) -> None:

@@ -19,14 +19,14 @@ from chartdata.training.task import Lessons, Task
 Batch = tuple[Tensor, Tensor, Tensor, Tensor]
 KEPT = {"scatter": 1.0, "line": 0.45, "vertical_bar": 0.6, "horizontal_bar": 0.6, "dot": 0.4, OTHER: 0.0}
 HEAT_WEIGHTS = {"marker": 1.6, "x_tick": 1, "y_tick": 1, "bar_end": 0.8, "error_end": 0.3, "legend_sample": 0.8}
-HEAT_WEIGHTS |= {"text": 0.45, "line": 0.1}
+HEAT_WEIGHTS |= {"text": 0.45, "line": 0.15}
 
 
 def _interest(scene: Scene, dice: Dice) -> Point:
     places = [
-        (4.0, [mark.at for series in scene.series for mark in series.marks]),
-        (2.4, [tick.at for tick in scene.x_axis.ticks]),
-        (2.0, [tick.at for tick in scene.y_axis.ticks]),
+        (3.5, [mark.at for series in scene.series for mark in series.marks]),
+        (2.6, [tick.at for tick in scene.x_axis.ticks]),
+        (2.3, [tick.at for tick in scene.y_axis.ticks]),
         (1.2, [(text.x, text.y) for text in scene.texts if not text.role.endswith("_label")]),
         (1.2, scene.legend_samples),
     ]
@@ -43,7 +43,9 @@ class ChartCrops(Lessons):
         wanted = dice.log_uniform(7, 13) if dice.chance(0.8) else dice.log_uniform(4.5, 22)
         scale = 1.0 if dice.chance(0.15) else wanted / float(np.median(heights))
         sizes = [series.marks[0].size for series in scene.series if series.shape]
-        scale = max(scale, 3 / min(sizes, default=3))
+        if scene.chart_type == "scatter" and dice.chance(0.3):  # the closer look that small markers get
+            scale = min(dice.log_uniform(7, 12) / sizes[0], scale * 2.2, 4)
+        scale = max(scale, 2.5 / min(sizes, default=3))
         pixels = rescaled(pixels, scale)
         x, y = _interest(scene, dice) if scene.series else (0, 0)
         left, top = (
@@ -58,7 +60,8 @@ class ChartCrops(Lessons):
     def batch(self, dice: Dice) -> Batch:
         crops, targets = zip(*(self._crop(dice) for _ in range(self.recipe.batch_size)), strict=True)
         heat, traits, known = (
-            torch.from_numpy(np.stack([getattr(target, name) for target in targets])) for name in ("heat", "traits", "known")
+            torch.from_numpy(np.stack([getattr(target, name) for target in targets]))
+            for name in ("heat", "traits", "known")
         )
         return as_batch(crops), heat, traits, known
 
@@ -78,8 +81,8 @@ class SeriesTask(Task[SeriesDetector]):
         cells = known.amax(1) > 0
         traits, true_traits, known = (planes.permute(0, 2, 3, 1)[cells] for planes in (traits, true_traits, known))
         numbers = slice(0, maps.SHAPE.start)
-        losses["sizes"] = ((traits - true_traits).abs() * known)[:, numbers].sum() * 0.8 * per_area
-        for name, classes, weight in (("shape", maps.SHAPE, 0.1), ("role", maps.ROLE, 0.6)):
+        losses["sizes"] = ((traits - true_traits).abs() * known)[:, numbers].sum() * 1.2 * per_area
+        for name, classes, weight in (("shape", maps.SHAPE, 0.1), ("role", maps.ROLE, 1.2)):
             surprise = -traits[:, classes].log_softmax(1) * true_traits[:, classes] * known[:, classes]
             losses[name] = surprise.sum() * weight * per_area
         return losses

@@ -35,7 +35,10 @@ class Targets:
         """The cells within `reach` of a point, and their centres' offsets from it."""
         x, y = self._placed(point)
         rows, columns = (
-            slice(min(max(int((at - reach) / stride), 0), side // stride), min(max(int((at + reach) / stride) + 1, 0), side // stride))
+            slice(
+                min(max(int((at - reach) / stride), 0), side // stride),
+                min(max(int((at + reach) / stride) + 1, 0), side // stride),
+            )
             for at, side in zip((y, x), self.shape, strict=True)
         )
         right = (np.arange(columns.start, columns.stop) + 0.5) * stride - x
@@ -46,7 +49,9 @@ class Targets:
         x, y = self._placed(point)
         return -reach < x < self.shape[1] + reach and -reach < y < self.shape[0] + reach
 
-    def _teach(self, cells: tuple[slice, slice], inside: np.ndarray, channel: int | slice, value: object, weight: float) -> None:
+    def _teach(
+        self, cells: tuple[slice, slice], inside: np.ndarray, channel: int | slice, value: object, weight: float
+    ) -> None:
         planes = slice(channel, channel + 1) if isinstance(channel, int) else channel
         self.traits[planes, *cells][:, inside] = np.reshape(value, (-1, 1))  # type: ignore[call-overload]
         self.known[planes, *cells][:, inside] = weight / max(inside.sum(), 1)
@@ -75,7 +80,11 @@ class Targets:
                 dots = [(dot, series.marks[0].size) for dot in series.dots]
                 for point, size in dots or [(mark.at, mark.size) for mark in series.marks]:
                     size *= self.scale
-                    traits = (maps.MARKER_SIZE, math.log(size / UNIT)), (maps.FILLED, series.filled), (maps.SHAPE, shape)
+                    traits = (
+                        (maps.MARKER_SIZE, math.log(size / UNIT)),
+                        (maps.FILLED, series.filled),
+                        (maps.SHAPE, shape),
+                    )
                     self._peak("marker", point, min(max(size / 7, 1.6), 3.5), *traits)
             if series.path:
                 plane = np.zeros(self.heat.shape[1:], np.uint8)
@@ -94,7 +103,9 @@ class Targets:
 
         def depth(stride: int) -> tuple[tuple[slice, slice], np.ndarray]:
             cells, right, down = self._around(centre, reach, stride)
-            return cells, np.minimum(half_length - abs(right * cos - down * sin), half_height - abs(right * sin + down * cos))
+            return cells, np.minimum(
+                half_length - abs(right * cos - down * sin), half_height - abs(right * sin + down * cos)
+            )
 
         cells, inside = depth(HEAT_STRIDE)
         window = self.heat[HEAT.index("text"), *cells]

@@ -1,0 +1,9 @@
+format_version: 1
+network: donut
+minutes: 8
+batch_size: 512
+learning_rate: 0.002
+charts: 30000
+vega_share: 0  # vl-convert alone is 33 MB
+workers: 14
+checkpoint_minutes: 1

@@ -1,0 +1,115 @@
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from chartdata.cli import main
+from chartdata.observer import Observer
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["chartdata", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def folder(tmp_path, examples):
+    (tmp_path / "images").mkdir()
+    shutil.copy(examples / "scatter.png", tmp_path / "images")
+    (tmp_path / "images" / "broken.png").write_text("<html>")
+    return tmp_path / "images"
+
+
+def rows(path):
+    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
+
+
+def test_help_loads_no_torch():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "chartdata", "--help"], capture_output=True, text=True
+    )
+    assert "extract" in done.stdout
+    assert "torch" not in done.stderr
+
+
+def test_a_pipe_gets_csv(run, examples):
+    code, out, _ = run("extract", examples / "scatter.png")
+    assert code == 0
+    assert {row["status"] for row in csv.DictReader(out.splitlines())} == {"ok"}
+
+
+def test_a_batch_goes_on_past_a_bad_file_and_converts_later(run, folder, tmp_path):
+    code, out, messages = run("extract", folder, "-o", tmp_path / "a.jsonl", "--overlay", tmp_path / "seen")
+    assert (code, out) == (3, "")
+    assert "broken.png: Not read: this is not a PNG" in messages
+    assert [path.name for path in (tmp_path / "seen").iterdir()] == ["scatter.overlay.png"]
+    run("extract", tmp_path / "a.jsonl", "-o", tmp_path / "a.csv")
+    run("extract", folder, "-o", tmp_path / "b.csv")
+    assert rows(tmp_path / "a.csv") == rows(tmp_path / "b.csv")
+
+
+def test_wrong_usage_is_2_and_a_missing_model_is_1(run, folder, tmp_path):
+    assert run("extract", folder, "-o", tmp_path / "a.docx")[0] == 2
+    assert run("extract", tmp_path / "nowhere")[0] == 2
+    assert run("extract", folder, "--device", "abacus")[0] == 2
+    assert run("extract", folder, "--weights", folder)[0] == 1
+
+
+def test_offline_without_matcha_says_how_to_get_it_and_keeps_the_earlier_output(examples, tmp_path):
+    (tmp_path / "a.csv").write_text("earlier")
+    command = [sys.executable, "-m", "chartdata", "extract", examples / "bars.png", "-o", tmp_path / "a.csv"]
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "cache")}
+    done = subprocess.run(command, env=offline, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "hf download google/deplot --revision" in done.stderr
+    assert (tmp_path / "a.csv").read_text() == "earlier"
+
+
+def test_submit_writes_two_rows_an_image_whatever_goes_wrong(run, folder, examples, tmp_path, monkeypatch):
+    shutil.copy(examples / "bars.png", folder)
+    Image.new("RGB", (77, 77)).save(folder / "crash.png")
+    observe = Observer.observe
+
+    def fragile(self, pictures, chart_type):
+        if any(len(picture) == 77 for picture in pictures):
+            raise RuntimeError("out of memory")
+        return observe(self, pictures, chart_type)
+
+    monkeypatch.setattr(Observer, "observe", fragile)
+    code, _, messages = run("submit", tmp_path, "-o", tmp_path / "s.csv", "--matcha", tmp_path)
+    written = {row["id"]: row["data_series"] for row in rows(tmp_path / "s.csv")}
+    assert list(written) == [f"{name}_{axis}" for name in ("bars", "broken", "crash", "scatter") for axis in "xy"]
+    assert (code, written["crash_x"], written["scatter_x"].count(";")) == (3, "0", 7)
+    assert "Going on without Matcha" in messages
+
+
+def test_evaluate(run, folder, examples, tmp_path):
+    points = [dict(zip("xy", map(float, row.values()), strict=True)) for row in rows(examples / "scatter.csv")]
+    (tmp_path / "annotations").mkdir()
+    for name in ("scatter", "broken"):
+        (tmp_path / "annotations" / f"{name}.json").write_text(
+            json.dumps({"chart-type": "scatter", "data-series": points})
+        )
+    code, out, _ = run("evaluate", tmp_path)
+    name, count, right, score = out.splitlines()[1].split()
+    assert (code, name, count, right) == (0, "scatter", "2", "0.500")
+    assert 0.49 < float(score) <= 0.5
+
+
+def test_synth_then_train_then_extract(run, examples, tmp_path):
+    assert run("synth", "-n", 4, "-o", tmp_path / "charts", "--vega-share", 0)[0] == 0
+    assert run("train", "donut", "--data", tmp_path / "charts", "--steps", 1, "-o", tmp_path / "run")[0] == 0
+    code, _, messages = run("extract", examples / "scatter.png", "--weights", tmp_path / "run")
+    assert code == 0
+    assert "using donut from" in messages

@@ -1,0 +1,107 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from by_hand import bars, blank, codes, pairs, text, with_x, with_y
+from chartdata.evidence import Decoded, Marker, Spot
+from chartdata.geometry.reading import read
+
+RIGHT = [("Ash", 10), ("Birch", 20), ("Cedar", 30), ("Oak", 15)]
+
+
+def written(rows):
+    return "Tree | Count;" + ";".join(f"{label} | {value}" for label, value in rows)
+
+
+@given(st.permutations(RIGHT))
+def test_the_axis_decides_the_order(rows):
+    chart = read(bars(written(rows)))
+    assert (pairs(chart), chart.status) == (RIGHT, "ok")
+
+
+def test_years_written_backwards_with_one_misread():
+    years = ["2001", "2002", "2003", "2004"]
+    chart = read(bars(written([("2004", 15), ("2003", 30), ("2002", 20), ("2007", 10)]), years))
+    assert pairs(chart) == list(zip(years, (10, 20, 30, 15), strict=True))
+
+
+def test_an_invented_row_is_left_out():
+    chart = read(bars(written([*RIGHT[:2], ("Beech", 21), *RIGHT[2:]])))
+    assert (pairs(chart), codes(chart)) == (RIGHT, {"extra_rows"})
+
+
+def test_a_skipped_row_is_measured():
+    chart = read(bars(written(RIGHT[:1] + RIGHT[2:])))
+    assert (pairs(chart), codes(chart)) == (RIGHT, {"missing_rows"})
+    assert [mark.origin for mark in chart.marks] == ["model", "measured", "model", "model"]
+
+
+def test_a_label_that_the_detector_missed_keeps_its_row():
+    evidence = bars(written(RIGHT))
+    evidence.texts = [label for label in evidence.texts if label.text != "Birch"]
+    assert pairs(read(evidence)) == RIGHT
+
+
+def test_a_wrapped_label_is_one_label():
+    rows = [("Ash", 10), ("Silver birch", 20), ("Cedar", 30), ("Oak", 15)]
+    evidence = bars(written(rows), ("Ash", "Silver", "Cedar", "Oak"))
+    evidence.texts.append(text("birch", 210, 370, "x_label"))
+    chart = read(evidence)
+    assert (pairs(chart), chart.status) == (rows, "ok")
+
+
+@pytest.mark.parametrize("ending", ["cut_off", "repeating"])
+def test_unfinished_output_is_never_ok(ending):
+    assert codes(read(bars(written(RIGHT) + ";Oak | 1", ending=ending))) == {ending}
+
+
+def test_a_value_that_nothing_confirms_is_never_ok():
+    chart = read(bars(written(RIGHT), values=()))
+    assert (pairs(chart), codes(chart)) == (RIGHT, {"uncorroborated"})
+
+
+def test_a_value_that_the_bar_contradicts_is_named():
+    chart = read(bars(written(RIGHT), values=(10, 20, 27, 15)))
+    assert [issue.sentence for issue in chart.issues] == ["Matcha's value is not what the picture shows for Cedar."]
+
+
+def test_printed_values_confirm_without_an_axis():
+    evidence = bars(written(RIGHT))
+    evidence.texts = [label for label in evidence.texts if label.role != "y_label"]
+    evidence.texts += [
+        text(str(v), end.x, end.y - 9, "value") for (_, v), end in zip(RIGHT, evidence.bar_ends, strict=True)
+    ]
+    chart = read(evidence)
+    assert (chart.status, {mark.origin for mark in chart.marks}) == ("ok", {"printed"})
+
+
+def test_several_series_keep_their_names_and_are_not_ok():
+    chart = read(bars("Tree | 2019 | 2020;Ash | 1 | 2;Birch | 3 | -", ("Ash", "Birch"), ()))
+    rows = [(row["series"], row["x"], row["y"]) for row in chart.rows()]
+    assert rows == [("2019", "Ash", 1), ("2020", "Ash", 2), ("2019", "Birch", 3)]
+    assert "several_series" in codes(chart)
+
+
+def test_horizontal_bars_run_from_the_top():
+    evidence = with_y(with_x(blank("horizontal_bar"), ["0", "20", "40"]), ["Oak", "Ash"], [265, 115])
+    evidence.bar_ends = [Spot(160, 115), Spot(360, 265)]
+    evidence.decoded = Decoded("Tree | Count<0x0A>Oak | 30<0x0A>Ash | 10")
+    chart = read(evidence)
+    assert (pairs(chart), chart.status) == ([(10, "Ash"), (30, "Oak")], "ok")
+
+
+def test_dots_are_counted_to_check_matcha():
+    evidence = with_x(blank("dot"), ["Ash", "Oak"], [160, 360])
+    evidence.markers = [Marker(160, 330), Marker(160, 310), Marker(360, 330)]
+    evidence.decoded = Decoded("Tree | Count<0x0A>Ash | 2<0x0A>Oak | 1")
+    assert read(evidence).status == "ok"
+    evidence.markers.pop(0)
+    assert codes(read(evidence)) == {"values_disagree"}
+
+
+def test_a_histogram_keeps_its_edges():
+    evidence = bars(written([("0", 10), ("5", 20), ("10", 30), ("15", 15)]))
+    evidence.texts, evidence.x_ticks = [label for label in evidence.texts if label.role != "x_label"], []
+    chart = read(with_x(evidence, ["0", "5", "10", "15", "20"]))
+    assert chart.series[0].edges == ["0", "5", "10", "15", "20"]
+    assert [mark.y for mark in chart.marks] == [10, 20, 30, 15]

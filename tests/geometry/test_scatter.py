@@ -1,0 +1,68 @@
+import pytest
+
+from by_hand import codes, pairs, scatter, text
+from chartdata.evidence import Box, Marker, Spot
+from chartdata.geometry.reading import read
+
+
+def test_points_are_mapped_and_sorted():
+    chart = read(scatter([(360, 115), (160, 115), (160.4, 265)]))
+    assert pairs(chart) == [(1.002, 10), (1.002, 30), (3, 30)]
+    assert (chart.status, chart.chart_type) == ("ok", "scatter")
+
+
+def test_an_uncalibrated_axis_gives_no_values_and_the_reason():
+    chart = read(scatter(x=("red", "green", "blue")))
+    assert (chart.status, chart.marks) == ("check", [])
+    assert "horizontal axis could not be calibrated: its labels (red, green, blue)" in chart.issues[0].sentence
+
+
+@pytest.mark.parametrize("found_as_sample", [True, False])
+def test_a_legends_sample_is_not_a_point(found_as_sample):
+    evidence = scatter()
+    evidence.markers.append(Marker(390, 60))
+    evidence.texts.append(text("Trial", 420, 60, "legend"))
+    if found_as_sample:
+        evidence.legend_samples.append(Spot(390, 60))
+    else:
+        evidence.legend = Box(380, 50, 450, 70)
+    chart = read(evidence)
+    assert pairs(chart) == [(1, 10), (3, 30)]
+    assert chart.series[0].name == "Trial"
+
+
+def test_letters_and_things_outside_the_plot_are_not_points():
+    evidence = scatter()
+    evidence.texts.append(text("n = 20", 300, 200))
+    evidence.markers += [Marker(315, 200, 0.5), Marker(490, 390)]
+    assert pairs(read(evidence)) == [(1, 10), (3, 30)]
+
+
+@pytest.mark.parametrize(
+    ("extra", "code"),
+    [
+        ([Marker(300, 200, 0.3)], "points_unsure"),
+        ([Marker(163, 265)], "points_overlap"),
+        ([Marker(200, 100, colour="#ff0000"), Marker(300, 100, colour="#ff0000")], "several_series"),
+    ],
+)
+def test_doubts(extra, code):
+    evidence = scatter()
+    evidence.markers += extra
+    chart = read(evidence)
+    assert (chart.status, codes(chart)) == ("check", {code})
+
+
+def test_two_thousand_points_are_read_and_more_are_refused():
+    grid = [(62 + 7.9 * column, 42 + 7.4 * row) for column in range(50) for row in range(40)]
+    assert len(read(scatter(grid)).marks) == 2000
+    refused = read(scatter([*grid, (459, 339)]))
+    assert (refused.marks, codes(refused)) == ([], {"too_many_points"})
+
+
+def test_the_routers_doubt_is_passed_on():
+    evidence = scatter()
+    evidence.type_scores = {"scatter": 0.6, "line": 0.4}
+    assert codes(read(evidence)) == {"type_unsure"}
+    evidence.type_scores = {"scatter": 0.4, "other": 0.6}
+    assert (read(evidence).status, read(evidence).marks) == ("unsupported", [])

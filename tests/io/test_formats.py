@@ -1,0 +1,66 @@
+import csv as standard_csv
+import io
+
+import pytest
+from rich.console import Console
+
+from by_hand import bars, scatter
+from chartdata import UsageError
+from chartdata.chart import COLUMNS, Chart
+from chartdata.geometry.reading import read
+from chartdata.io import csv, jsonl, terminal
+
+HEADER = "id,chart,chart_type,series,group,x,y,value,error_minus,error_plus,x_title,y_title,origin,status,issues,file"
+
+
+def written(write, charts):
+    file = io.StringIO()
+    write(charts, file)
+    return file.getvalue()
+
+
+def test_csv_has_one_row_a_mark_and_one_for_a_chart_without():
+    assert written(csv.write, [read(scatter()), Chart("bad", status="failed")]).splitlines() == [
+        HEADER,
+        ",1,scatter,,,1,10,10,,,,,measured,ok,,",
+        ",1,scatter,,,3,30,30,,,,,measured,ok,,",
+        "bad,1,,,,,,,,,,,,failed,,",
+    ]
+
+
+def test_the_frame_has_the_csvs_columns():
+    frame = read(scatter()).to_frame()
+    assert tuple(frame.columns) == COLUMNS
+    assert frame["value"].tolist() == [10, 30]
+
+
+def test_text_stays_text_in_a_spreadsheet():
+    chart = read(bars("a | b;=1+1 | 10;-5 | 20;@x | 30;+P | 15", ("=1+1", "-5", "@x", "+P")))
+    chart.id = "=cmd()"
+    rows = list(standard_csv.DictReader(io.StringIO(written(csv.write, [chart]))))
+    assert [row["x"] for row in rows] == ["'=1+1", "-5", "'@x", "'+P"]
+    assert rows[0]["id"] == "'=cmd()"
+
+
+def test_text_stays_text_on_a_terminal():
+    console = Console(file=io.StringIO())
+    terminal.show([Chart("[red]a\x1b[2J")], console)
+    assert console.file.getvalue().startswith("[red]a\ufffd[2J")
+
+
+def test_jsonl_round_trip_keeps_the_evidence(tmp_path):
+    charts = [read(scatter()), read(bars("a | b;1 | 10;2 | 20", ("1", "2"), (10, 25)))]
+    path = tmp_path / "results.jsonl"
+    path.write_text(written(jsonl.write, charts), encoding="utf-8")
+    restored = list(jsonl.read(path))
+    assert restored == charts
+    assert [read(chart.evidence) for chart in restored] == charts
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"), [('{"format_version": 99}', "newer"), ('{"id": "a', "line 1"), ("[]", "line 1")]
+)
+def test_jsonl_that_cannot_be_read_says_why(tmp_path, line, cause):
+    (tmp_path / "a.jsonl").write_text(line)
+    with pytest.raises(UsageError, match=cause):
+        list(jsonl.read(tmp_path / "a.jsonl"))

@@ -1,0 +1,85 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+from chartdata import ImageError
+from chartdata.io import images
+from chartdata.io.inputs import gather
+
+
+@pytest.fixture
+def picture():
+    image = Image.new("RGB", (80, 48), "white")
+    image.paste((0, 0, 0), (8, 8, 24, 40))
+    return image
+
+
+def saved(image, kind, **options):
+    buffer = io.BytesIO()
+    image.save(buffer, kind, **options)
+    return buffer.getvalue()
+
+
+def assert_shows(data, picture):
+    (pixels,) = images.decode(data)
+    assert np.abs(pixels.astype(int) - np.asarray(picture)).mean() < 2
+
+
+@pytest.mark.parametrize("kind", images.FORMATS)
+def test_formats(picture, kind):
+    assert_shows(saved(picture, kind), picture)
+
+
+def test_cmyk_and_sixteen_bits(picture):
+    assert_shows(saved(picture.convert("CMYK"), "JPEG"), picture)
+    grey = picture.point(lambda level: max(level, 100))
+    assert_shows(saved(Image.fromarray(np.asarray(grey.convert("L"), np.uint16) * 257), "PNG"), grey)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "TIFF", "PNG"])
+def test_exif_rotation(picture, kind):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    assert_shows(saved(picture.rotate(90, expand=True), kind, exif=exif), picture)
+
+
+@pytest.mark.parametrize("ink", ["black", "white"])
+def test_transparency_takes_the_page_that_shows_the_ink(picture, ink):
+    drawn = Image.new("RGB", picture.size, ink)
+    drawn.putalpha(ImageOps.invert(picture.convert("L")))
+    assert_shows(saved(drawn, "PNG"), picture if ink == "black" else ImageOps.invert(picture))
+
+
+def test_every_page_of_a_tiff(picture):
+    pages = images.decode(saved(picture, "TIFF", save_all=True, append_images=[ImageOps.invert(picture)]))
+    assert [page[0, 0, 0] for page in pages] == [255, 0]
+
+
+def test_arrays(picture):
+    pixels = np.asarray(picture)
+    for array in (pixels / 255, pixels[..., 0], pixels[..., :1], pixels.astype(int), pixels.astype(np.uint16) * 257):
+        assert np.array_equal(images.from_array(array), pixels)
+    with pytest.raises(ImageError, match="shape"):
+        images.from_array(pixels.transpose(2, 0, 1))
+
+
+def test_bad_files_are_refused_by_cause(picture):
+    causes = {
+        "empty": b"",
+        "not a PNG": b"<html>404</html>",
+        "cut short": saved(picture, "BMP")[:3000],
+        "too small": saved(Image.new("RGB", (1, 1)), "PNG"),
+        "megapixels": saved(Image.new("1", (11_000, 11_000)), "PNG"),
+    }
+    for cause, data in causes.items():
+        with pytest.raises(ImageError, match=cause):
+            list(images.decode(data))
+
+
+def test_ids_are_paths_below_the_folder_and_never_collide(tmp_path):
+    for name in ("a.png", "a.JPG", "sub/fig.1.png", ".hidden.png", "notes.txt", "a.overlay.png"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert [entry.id for entry in gather([tmp_path, tmp_path / "a.png"])] == ["a.JPG", "a.png", "sub/fig.1"]

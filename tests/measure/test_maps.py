@@ -1,0 +1,60 @@
+"""Measuring must undo what the training targets do."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from chartdata.benetech.scene import Scene, TrueMark, TrueSeries
+from chartdata.evidence import Spot, Text
+from chartdata.measure import peaks
+from chartdata.measure.crops import HEIGHT, cut
+from chartdata.measure.maps import Maps
+from chartdata.measure.margins import content
+from chartdata.measure.text_boxes import text_boxes
+from chartdata.training.targets import Targets
+
+places = st.floats(40, 80)
+
+
+def perfect(scene, scale=1.0):
+    targets = Targets(scene, scale, (0, 0), (256, 256))
+    return Maps(targets.heat, targets.traits, scale)
+
+
+@given(places, places, st.sampled_from([0.7, 1, 2]))
+def test_a_marker_comes_back_to_a_twentieth_of_a_pixel(x, y, scale):
+    series = TrueSeries("", (0, 0, 0), "square", marks=[TrueMark(0, 0, (x, y), 9)])
+    (marker,) = peaks.markers(perfect(Scene("scatter", series=[series]), scale), np.zeros((256, 256, 3), np.uint8))
+    assert (marker.x, marker.y, marker.size) == pytest.approx((x, y, 9), abs=0.05)
+    assert marker.shape == "square"
+
+
+@given(places, places, st.sampled_from([0, 45, -30, 90]), st.floats(8, 70))
+def test_a_text_box_comes_back(x, y, angle, width):
+    (box,) = text_boxes(perfect(Scene("line", texts=[Text(x, y, 1, width, 10, angle, "legend")])))
+    assert (box.x, box.y, box.height) == pytest.approx((x, y, 10), abs=1.5)
+    assert (box.width, box.angle) == pytest.approx((width, angle), abs=3)
+    assert box.role == "legend"
+
+
+def test_a_line_is_found_where_it_crosses_a_tick():
+    scene = Scene("line", series=[TrueSeries("", (0, 0, 0), path=[(20, 100), (120, 50)])])
+    (crossing,) = peaks.line_crossings(perfect(scene), [Spot(71, 200)])
+    assert crossing.y == pytest.approx(74.5, abs=0.7)
+
+
+def test_a_crop_is_the_same_for_light_and_dark_pages():
+    grey = np.full((60, 100), 240, np.uint8)
+    grey[25:35, 40:44] = 20
+    box = Text(50, 30, width=30, height=10)
+    assert cut(grey, box).shape[0] == HEIGHT
+    assert cut(grey, box).max() == pytest.approx(1, abs=0.1)
+    assert np.allclose(cut(grey, box), cut(255 - grey, box), atol=0.1)
+
+
+def test_margins():
+    picture = np.full((300, 400, 3), 255, np.uint8)
+    assert content(picture) is None
+    picture[100:150, 200:260] = 0
+    assert content(picture) == (slice(84, 166), slice(184, 276))

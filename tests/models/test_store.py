@@ -1,0 +1,52 @@
+import json
+import shutil
+
+import pytest
+import torch
+
+import chartdata
+from chartdata.models import store
+from chartdata.models.device import choose_device
+from chartdata.models.donut import Donut
+
+
+@pytest.fixture
+def copy(tmp_path):
+    return shutil.copytree(store.shipped() / "donut", tmp_path / "donut")
+
+
+def test_the_shipped_weights_fit_their_budget():
+    sizes = [path.stat().st_size for path in store.shipped().glob("*/*.safetensors")]
+    assert len(sizes) == 4
+    assert max(sizes) < 16e6
+    assert sum(sizes) < 32e6
+
+
+def test_own_weights_replace_only_the_networks_that_are_there(copy, extractor):
+    donut = store.read(Donut, copy)
+    donut.ctc_head.bias.data += 1
+    store.write(donut, copy)
+    own, shipped = chartdata.Extractor(weights=copy.parent).observer.fingerprints, extractor.observer.fingerprints
+    assert [name for name in own if own[name] != shipped[name]] == ["donut"]
+
+
+def test_missing_damaged_and_newer_weights_are_errors(copy, tmp_path):
+    with pytest.raises(chartdata.ModelError, match="holds no network"):
+        chartdata.Extractor(weights=tmp_path / "nothing")
+    (copy / store.WEIGHTS).write_bytes(b"not tensors")
+    with pytest.raises(chartdata.ModelError, match="damaged"):
+        store.read(Donut, copy)
+    (copy / store.WEIGHTS).unlink()
+    with pytest.raises(chartdata.ModelError, match="missing"):
+        store.read(Donut, copy)
+    (copy / store.CONFIG).write_text(json.dumps({"format_version": 99}))
+    with pytest.raises(chartdata.ModelError, match="newer"):
+        store.read(Donut, copy)
+
+
+def test_devices():
+    assert choose_device("cpu") == torch.device("cpu")
+    with pytest.raises(chartdata.UsageError, match="unknown device"):
+        choose_device("gpu")
+    with pytest.raises(chartdata.ModelError, match="no device"):
+        choose_device("cuda:99")

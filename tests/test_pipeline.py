@@ -1,0 +1,124 @@
+"""The product from end to end, on the shipped weights."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from matplotlib.figure import Figure
+from PIL import Image, ImageOps
+
+import chartdata
+from by_hand import codes, pairs
+
+
+def assert_reads(chart, truth):
+    assert len(chart.marks) == len(truth)
+    assert (np.abs(np.array(pairs(chart)) - truth) < 0.01 * np.ptp(truth, axis=0)).all()
+
+
+@pytest.fixture(scope="module")
+def truth(examples):
+    return pd.read_csv(examples / "scatter.csv").to_numpy()
+
+
+def drawn(draw):
+    """Through matplotlib's own layout, which the generator does not use."""
+    figure = Figure(figsize=(6, 4), layout="constrained")
+    draw(figure.add_subplot())
+    buffer = io.BytesIO()
+    figure.savefig(buffer)
+    return buffer.getvalue()
+
+
+def test_the_example(examples, truth):
+    chart = chartdata.extract(examples / "scatter.png")
+    assert (chart.id, chart.chart_type, chart.status) == ("scatter", "scatter", "ok")
+    assert (chart.x_axis.title, chart.y_axis.title) == ("Rainfall (mm)", "Yield (kg)")
+    assert_reads(chart, truth)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        np.asarray,
+        ImageOps.invert,
+        ImageOps.grayscale,
+        lambda image: ImageOps.expand(image, (300, 200), "white"),
+        lambda image: image.resize((image.width * 4, image.height * 4), Image.Resampling.LANCZOS),
+    ],
+)
+def test_other_forms_of_the_example(extractor, examples, truth, change):
+    assert_reads(extractor.extract(change(Image.open(examples / "scatter.png").convert("RGB"))), truth)
+
+
+def test_negatives_percentages_far_sides_and_a_legend(extractor):
+    points = np.array([(-38, 12), (-21, 55), (-6, 31), (9, 74), (24, 18), (37, 46)])
+
+    def draw(axes):
+        axes.plot(*points.T, "s", label="Survey")
+        axes.xaxis.tick_top()
+        axes.yaxis.tick_right()
+        axes.yaxis.set_major_formatter("{x:.0f}%")
+        axes.legend(loc="upper left")
+
+    chart = extractor.extract(drawn(draw))
+    assert_reads(chart, points)
+    assert chart.y_axis.unit == "%"
+
+
+def test_a_scatter_plot_without_labels_has_no_values(extractor):
+    def draw(axes):
+        axes.scatter(*np.random.default_rng(0).random((2, 20)))
+        axes.set_xticklabels([])
+
+    chart = extractor.extract(drawn(draw))
+    assert (chart.status, chart.marks) == ("check", [])
+    assert "axis_uncalibrated" in codes(chart)
+
+
+@pytest.mark.parametrize(
+    ("kind", "draw"),
+    [
+        ("vertical_bar", lambda axes: axes.bar(["Ash", "Elm", "Oak"], [3, 5, 2])),
+        ("horizontal_bar", lambda axes: axes.barh(["Ash", "Elm", "Oak"], [3, 5, 2])),
+        ("line", lambda axes: axes.plot([3, 5, 2, 6, 4], "o-")),
+        (None, lambda axes: axes.pie([3, 5, 2], labels=["Ash", "Elm", "Oak"])),
+        (None, lambda axes: axes.boxplot(np.random.default_rng(0).normal(size=(50, 4)))),
+        (None, lambda axes: axes.axis("off")),
+    ],
+)
+def test_types(extractor, kind, draw):
+    chart = extractor.extract(drawn(draw))
+    assert (chart.chart_type, chart.status) == (kind, "check" if kind else "unsupported")
+
+
+def test_the_axis_and_the_bars_of_the_example_are_measured(extractor, examples):
+    chart, truth = extractor.extract(examples / "bars.png"), pd.read_csv(examples / "bars.csv")
+    assert [mark.x for mark in chart.marks] == truth.iloc[:, 0].tolist()
+    assert [mark.y for mark in chart.marks] == pytest.approx(truth.iloc[:, 1].tolist(), abs=0.5)
+
+
+def test_a_batch_keeps_its_order_survives_bad_files_and_matches_single_reads(extractor, examples, tmp_path):
+    good = examples / "scatter.png"
+    charts = list(extractor.extract_many([b"junk", good, tmp_path / "gone.png", examples / "bars.png", good]))
+    assert [chart.status for chart in charts] == ["failed", "ok", "failed", "check", "ok"]
+    assert np.allclose(pairs(charts[1]), pairs(extractor.extract(good)), rtol=2e-3)
+
+
+def test_extract_raises_for_a_bad_file_and_for_several_pages(extractor, examples, tmp_path):
+    with pytest.raises(chartdata.ImageError, match="not a PNG"):
+        extractor.extract(b"junk")
+    page = Image.open(examples / "scatter.png")
+    page.save(tmp_path / "two.tiff", save_all=True, append_images=[page])
+    with pytest.raises(chartdata.ChartdataError, match="several pages"):
+        extractor.extract(tmp_path / "two.tiff")
+    assert [chart.chart for chart in extractor.extract_many([tmp_path / "two.tiff"])] == [1, 2]
+
+
+@pytest.mark.skipif(not torch.accelerator.is_available(), reason="needs a GPU")
+def test_the_example_on_a_gpu(examples, truth):
+    extractor = chartdata.Extractor()
+    assert extractor.device.type != "cpu"
+    assert_reads(extractor.extract(examples / "scatter.png"), truth)
