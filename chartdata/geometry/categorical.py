@@ -108,8 +108,9 @@ def _table(evidence: Evidence, doubts: _Doubts) -> Table:
     table = parse_table(evidence.decoded.text, cut_off=evidence.decoded.ending != "complete")
     if table.ragged:
         doubts.add("ragged")
-        if not legend_entries(evidence):  # a heading that ran on makes Matcha write each value several times
-            table.names = table.names[:1]
+    # A heading that runs on makes Matcha write each value several times.
+    if not legend_entries(evidence) and (table.ragged or all(len(set(row.values)) == 1 for row in table.rows)):
+        table.names = table.names[:1]
     return table
 
 
@@ -141,7 +142,7 @@ def read_categorical(evidence: Evidence) -> Chart:
     if (
         names[1:]
         or legend_entries(evidence)[1:]
-        or (kind != "dots" and sum(len(s.marks) > 1 for s in slots) > len(slots) / 3)
+        or (kind != "dots" and sum(sum(m.score >= SURE for m in s.marks) > 1 for s in slots) > len(slots) / 3)
     ):
         doubts.add("several_series", place=evidence.legend)
     if sum(end.score >= SURE for end in evidence.error_ends) >= max(2, len(entries) / 2):

@@ -1,11 +1,41 @@
 """Which texts label an axis, and where along it each one points."""
 
+import re
 import statistics
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from chartdata.evidence import ACROSS, Direction, Evidence, Spot, Text
+from chartdata.evidence import ACROSS, SURE, Direction, Evidence, Spot, Text
+from chartdata.geometry.decoded import parse_table
+from chartdata.numbers import parse_any
+
+
+def _apart(label: Text, ticks: Sequence[Spot], known: set[str]) -> list[Text]:
+    words = list(re.finditer(r"\S+", label.text))
+    under = sorted(tick.x for tick in ticks if tick.score >= SURE and abs(tick.x - label.x) < label.width / 2)
+    whole, *parts = (says in known or bool(parse_any(says)) for says in [label.text, *(word[0] for word in words)])
+    if (
+        label.angle
+        or len(words) < 2
+        or label.text in known
+        or not ((all(parts) and not whole) or len(under) == len(words))
+    ):
+        return [label]
+    letter = label.width / (len(label.text) + 0.5)
+    start = label.x - letter * len(label.text) / 2
+    return [
+        replace(label, x=start + letter * (word.start() + word.end()) / 2, width=letter * len(word[0]), text=word[0])
+        for word in words
+    ]
+
+
+def unmerged(evidence: Evidence) -> Evidence:
+    """Crowded x labels can be found as one line. It is split if each word has a tick, or is a label on its own."""
+    known = {row.label for row in parse_table(evidence.decoded.text).rows} if evidence.decoded else set()
+    parts = [_apart(text, evidence.x_ticks, known) if text.role == "x_label" else [text] for text in evidence.texts]
+    return replace(evidence, texts=[text for texts in parts for text in texts])
 
 
 def aligned_families(texts: Sequence[Text], direction: Direction) -> list[list[Text]]:
@@ -18,7 +48,7 @@ def aligned_families(texts: Sequence[Text], direction: Direction) -> list[list[T
     aligned = (np.abs(lines[:, None] - lines).min(2) < 0.7 * heights) & (
         np.abs(np.log(heights[:, None] / heights)) < 0.5
     )
-    families = [[texts[index] for index in np.flatnonzero(row)] for row in np.unique(aligned, axis=0)]
+    families = [[texts[index] for index in np.flatnonzero(row).tolist()] for row in np.unique(aligned, axis=0)]
     return [sorted(family, key=lambda text: text.along(direction)) for family in families]
 
 

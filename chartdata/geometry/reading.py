@@ -3,6 +3,7 @@
 from chartdata.chart import Chart, Issue
 from chartdata.evidence import Evidence
 from chartdata.geometry.categorical import read_categorical
+from chartdata.geometry.labels import unmerged
 from chartdata.geometry.scatter import read_scatter
 from chartdata.geometry.titles import chart_title
 
@@ -14,7 +15,7 @@ def read(evidence: Evidence) -> Chart:
     if kind is None:
         sentence = "This is blank, or is not a bar chart, line chart, dot plot or scatter plot."
         return Chart(status="unsupported", issues=[Issue("not_a_chart", sentence)], evidence=evidence)
-    chart = read_scatter(evidence) if kind == "scatter" else read_categorical(evidence)
+    chart = (read_scatter if kind == "scatter" else read_categorical)(unmerged(evidence))
     if evidence.type_scores[kind] < SURE_OF_TYPE:
         sentence = f"The chart's type is uncertain. It was read as {kind}; pass --type if that is wrong."
         chart.issues.append(Issue("type_unsure", sentence))

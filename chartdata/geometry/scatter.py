@@ -16,6 +16,7 @@ from chartdata.geometry.legend import legend_entries
 from chartdata.numbers import supported
 
 MOST_POINTS = 2000
+RELATIVE = 0.5
 
 
 def _place(spots: Sequence[Spot]) -> Box:
@@ -41,6 +42,13 @@ def data_markers(evidence: Evidence, field: Box) -> list[Marker]:
         and not any(math.dist((marker.x, marker.y), (s.x, s.y)) < max(marker.size * 0.7, 4) for s in samples)
         and not (marker.score < 0.7 and any(text.covers(marker) for text in words))
     ]
+
+
+def _likely(candidates: Sequence[Marker]) -> list[Marker]:
+    """A chart's markers are alike, so where all are faint they are judged against the best of them."""
+    best = sorted((marker.score for marker in candidates), reverse=True)[: max(len(candidates) // 4, 3)]
+    least = min(SURE, RELATIVE * statistics.median(best)) if best else SURE
+    return [marker for marker in candidates if marker.score >= least]
 
 
 def _looks_differ(points: Sequence[Marker]) -> bool:
@@ -71,7 +79,7 @@ def read_scatter(evidence: Evidence) -> Chart:
     y_axis, y_issues = numeric_axis(evidence, "y", [marker.y for marker in sure])
     chart = Chart(x_axis=x_axis, y_axis=y_axis, issues=x_issues + y_issues)
     candidates = data_markers(evidence, _field(evidence, x_axis, y_axis))
-    points = [marker for marker in candidates if marker.score >= SURE]
+    points = _likely(candidates)
     if not points:
         chart.issues.append(Issue("no_marks", "No points were found.", evidence.plot_area))
     elif len(points) > MOST_POINTS:

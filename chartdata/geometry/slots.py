@@ -1,5 +1,6 @@
 """The places along a category axis, in the order drawn, each with what the picture shows there."""
 
+import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from chartdata.evidence import ACROSS, LABEL_ROLE, SURE, Box, Direction, Evidence, Spot, Text
+from chartdata.evidence import LABEL_ROLE, SURE, Box, Direction, Evidence, Spot, Text
 from chartdata.geometry.labels import aligned_families, positions
 from chartdata.geometry.titles import joined
 from chartdata.numbers import parse_any
@@ -40,10 +41,16 @@ def _label_lines(evidence: Evidence, direction: Direction) -> list[Text]:
     if not lines:
         return []
     family = max(aligned_families(lines, direction), key=len)
-    across, height = ACROSS[direction], statistics.median(line.height for line in family)
-    low, high = Box.around(corner for line in family for corner in line.corners()).span(across)
-    reach = height * (6 if direction == "x" and family[0].angle == 0 else 1)
-    return [line for line in lines if low - reach < line.along(across) < high + reach]
+    for line in sorted(lines, key=lambda line: min(math.dist((line.x, line.y), (f.x, f.y)) for f in family)):
+        if line not in family and any(_follows(line, member) for member in family):
+            family.append(line)
+    return family
+
+
+def _follows(line: Text, other: Text) -> bool:
+    """Whether two lines are stacked as closely as those of one wrapped label."""
+    along, down = other.offset_of(line)
+    return abs(down) < 2.15 * other.height and abs(along) < max(line.width, other.width) / 2 + other.height
 
 
 def _labelled(evidence: Evidence, direction: Direction) -> list[Slot]:
@@ -113,7 +120,8 @@ def category_slots(evidence: Evidence, direction: Direction, series: int) -> tup
     for mark in sorted(marks, key=lambda mark: -mark.score):
         slot = min(slots, key=lambda slot: abs(slot.pixel - mark.along(direction)))
         if abs(slot.pixel - mark.along(direction)) < reach:
-            slot.marks.append(mark)
+            if evidence.chart_type != "line" or all(abs(mark.y - other.y) > reach for other in slot.marks):
+                slot.marks.append(mark)
         elif series == 1 and mark in evidence.bar_ends and mark.score > 0.6 and not edges:
             slots.append(Slot(mark.along(direction), marks=[mark]))  # a bar whose label the axis skips
     for text in evidence.texts_in_role("value"):

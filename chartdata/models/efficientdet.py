@@ -172,8 +172,8 @@ class SeriesDetector(Network):
         )
         self.heat_head = nn.Conv2d(96, 4 * len(HEAT), 1)  # each cell predicts its four quarters
         self.trait_head = nn.Conv2d(96, TRAITS, 1)
-        self.heat_head.bias.data[:] = -4
-        self.heat_head.bias.data[: 4 * len(PEAKS)] = -6
+        rarity = torch.tensor([-6.0 if name in PEAKS else -4.0 for name in HEAT])
+        self.heat_head.bias = nn.Parameter(rarity.repeat_interleave(4))
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
         """Heat logits at stride 2, and traits at stride 4."""

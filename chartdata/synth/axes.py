@@ -24,15 +24,16 @@ class AxisArt:
         self.dice, self.look, self.ruler, self.direction = dice, look, ruler, direction
         self.tick_stroke = replace(look.axis, width=dice.uniform(0.5, 4)) if dice.chance(look.unusual) else look.axis
         self.area = Box(0, 0, 1, 1)
+        pitch = length * abs(float(np.diff(ruler.share(np.array(ruler.ticks[:2])))[0]))
         self.far_side = dice.chance(look.unusual)  # top or right
         self.outward = 1 if (direction == "x") != self.far_side else -1
         self.crossing = dice.uniform(0.15, 0.85) if ruler.scale != "category" and dice.chance(look.unusual / 2.5) else 0
         self.hidden = False
         by_category = ruler.scale == "category"
-        self.flipped = (direction == "y") != ((by_category and direction == "y") or (not by_category and dice.chance(0.01)))
+        self.flipped = not by_category and (direction == "y") != dice.chance(0.01)  # counts against the pixels
         self.gap = look.tick_out + look.pen.size * dice.choice([0.25, 0.4, 0.6, dice.uniform(0.2, 1.3)])
         self.centred = dice.chance(0.25 if by_category else 0.7)  # slanted labels: by their middle, not their end
-        self._fit_labels(length * abs(float(np.diff(ruler.share(np.array(ruler.ticks[:2])))[0])), room)
+        self._fit_labels(pitch, room)
         self.title_pen = look.title_pen.scaled(dice.uniform(0.9, 1.35))
         self.title = wrap(self.title_pen, ruler.title, length)[:2]
         self.title_gap = look.pen.size * dice.uniform(0.1, 1.4)
@@ -68,6 +69,15 @@ class AxisArt:
         if width <= room or self.ruler.scale != "category":
             return label
         return label[: max(int(len(label) * room / width) - 2, 3)].rstrip() + "..."
+
+    def crowd(self) -> None:
+        """Enlarges level labels until they all but touch, once the plot area is known."""
+        pen, pitch = self.look.pen, float(np.abs(np.diff(self.pixel(np.array(self.ruler.ticks)))).min()) * self.every
+        if self.angle == 0 and all(len(block) == 1 for block in self.blocks):
+            needed = max(pen.width(block[0]) for block in self.blocks) if self.direction == "x" else pen.height
+            factor = pitch / (needed + pen.size * self.dice.uniform(0.22, 0.6))
+            if 0.8 < factor < (1.7 if self.direction == "x" else 1.15):
+                self.look = replace(self.look, pen=pen.scaled(factor))
 
     @property
     def depth(self) -> float:

@@ -43,8 +43,8 @@ def symbol(code: str) -> Path:
     """A matplotlib marker, one unit across. "asterisk" and "target" are common elsewhere and missing there."""
     if code == "target":
         return Path.make_compound_path(symbol("o"), symbol("+"))
-    style = MarkerStyle({"asterisk": (6, 2, 0), "hex": "h"}.get(code, code))  # type: ignore[arg-type]
-    return style.get_path().transformed(style.get_transform().scale(*(0.8, 0.8) if code == "D" else (1, 1)))
+    style = MarkerStyle({"asterisk": (6, 2, 0), "hex": "h"}.get(code, code))
+    return style.get_path().transformed(style.get_transform() + Affine2D().scale(0.8 if code == "D" else 1))
 
 
 class Canvas:

@@ -46,7 +46,7 @@ def draw_chart(dice: Dice, look: Look, kind: str) -> Canvas | None:
     """`kind` is one of the five types, or "box". Returns None if the labels leave no room for the data."""
     (width, height), size = picture_size(dice, look), look.pen.size
     turned = kind == "horizontal_bar" or (kind == "box" and dice.chance(0.35))
-    most = int(width * 0.75 / size / 2.8), int(height * 0.65 / size / 1.5)
+    most = int(width * 0.75 / size / dice.uniform(2.2, 2.9)), int(height * 0.65 / size / dice.uniform(1.1, 1.6))
     table = random_table(dice, kind, look.padded, (most[1] // 2 + 1, most[0]) if turned else most)
     x_ruler, y_ruler = (table.across, table.along) if turned else (table.along, table.across)
     x = AxisArt(dice, look, x_ruler, "x", width * 0.72, height * 0.28)
@@ -84,6 +84,10 @@ def draw_chart(dice: Dice, look: Look, kind: str) -> Canvas | None:
     area = x.area = y.area = Box(left, top, width - right, height - bottom)
     if area.width < width * 0.45 or area.height < height * 0.38:
         return None
+
+    if dice.chance(0.4):
+        x.crowd()
+        y.crowd()
 
     canvas = Canvas(width, height, look.paper, Scene(OTHER if kind == "box" else kind, area))
     canvas.crisp = dice.chance(0.5)

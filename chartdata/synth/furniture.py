@@ -54,7 +54,7 @@ def emptiest(dice: Dice, canvas: Canvas, area: Box, width: float, height: float)
             (dice.choice([0, 1, dice.random()]), dice.choice([0, 0, 1, dice.random()])) for _ in range(9)
         ]
     ]
-    return min(places, key=lambda at: sum(Box(*at, at[0] + width, at[1] + height).holds(*p, 7) for p in taken))
+    return min(places, key=lambda at: sum(Box(at[0], at[1], at[0] + width, at[1] + height).holds(*p, 7) for p in taken))
 
 
 def annotate(dice: Dice, look: Look, canvas: Canvas, area: Box) -> None:

@@ -12,6 +12,7 @@ import numpy as np
 from chartdata.benetech import annotations
 from chartdata.benetech.scene import Scene
 from chartdata.evidence import OTHER
+from chartdata.files import replacing
 from chartdata.synth.degrade import degrade
 from chartdata.synth.dice import Dice
 from chartdata.synth.figure import draw_chart
@@ -40,7 +41,8 @@ def generate(seed: int, index: int, vega_share: float = 0, kind: str | None = No
 def _write(folder: Path, seed: int, vega_share: float, index: int) -> None:
     pixels, scene = generate(seed, index, vega_share)
     name = f"{seed}-{index:06}"
-    (folder / "images" / f"{name}.png").write_bytes(cv2.imencode(".png", pixels[..., ::-1])[1].tobytes())
+    with replacing(folder / "images" / f"{name}.png") as draft:
+        draft.write_bytes(cv2.imencode(".png", pixels[..., ::-1])[1].tobytes())
     annotations.write(scene, folder / "annotations" / f"{name}.json")
 
 

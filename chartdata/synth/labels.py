@@ -70,7 +70,7 @@ def axis_scrap(dice: Dice) -> tuple[np.ndarray, list[Text]]:
         row, column = dice.randrange(height), dice.randrange(width)
         pixels[row, :] = pixels[:, column] = rule
     labels = [
-        write(pixels, pen, saying, *((start + end) / 2), angle, "other")
-        for saying, start, end in zip(sayings, starts, ends, strict=True)
+        write(pixels, pen, saying, x, y, angle, "other")
+        for saying, (x, y) in zip(sayings, (starts + ends) / 2, strict=True)
     ]
     return cv2.cvtColor(degrade(pixels, dice, scanned=dice.chance(0.12)), cv2.COLOR_RGB2GRAY), labels

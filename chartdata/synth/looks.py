@@ -33,9 +33,9 @@ SYMBOLS: dict[str, tuple[Shape, float]] = {
     "x": ("cross", 2.2),
     "X": ("cross", 0.4),
     **dict.fromkeys(["<", ">", "*", "p", "hex", "asterisk"], ("other", 0.9)),
-    **dict.fromkeys(["1", "2", "3", "4", "target", "8"], ("other", 0.35)),
+    **dict.fromkeys(["1", "2", "3", "4", "|", "_", "target", "8"], ("other", 0.7)),
 }
-STROKED = ("+", "x", "1", "2", "3", "4", "asterisk")
+STROKED = ("+", "x", "1", "2", "3", "4", "|", "_", "asterisk")
 
 
 def grey(level: float) -> Colour:
@@ -127,13 +127,14 @@ def random_look(dice: Dice, scatter: bool = False) -> Look:
     name = dice.weighted(weights | {"web": 0.7 if scatter else 3, "random": 10 if scatter else 4})
     look = _random_look(dice, name)
     faint = Stroke(blend(look.pen.colour, look.panel, dice.uniform(0.7, 0.9)))
+    ggplot_theme: dict[str, Any] = {"panel": grey(0.92), "grid": Stroke(WHITE, 1.3), "spines": "none"}
     pinned: dict[str, dict[str, Any]] = {
         "excel": {"tick_in": 0, "tick_out": dice.choice([0, 0, 4]), "grid": faint, "padded": False, "between": True}
         | {"grid_on": "xy" if scatter and dice.chance(0.8) else dice.choice(["y", "y", "xy", ""]), "detached": 0}
         | {"axis": dice.choice([faint, look.axis]), "spines": dice.choice(["both", "both", "x", "none"])},
         "sheets": {"spines": "x", "tick_in": 0, "tick_out": 0, "grid": faint, "grid_on": "xy", "padded": False},
         "ggplot": {"paper": WHITE, "tick_in": 0, "tick_out": 3, "grid_on": "xy", "minor_grid": True, "minor": 0}
-        | dice.choice([{"panel": grey(0.92), "grid": Stroke(WHITE, 1.3), "spines": "none"}, {"grid": faint}]),
+        | dice.choice([ggplot_theme, {"grid": faint}]),
         "base R": {"spines": "box", "tick_in": 0, "tick_out": 7, "grid_on": "", "padded": True, "minor": 0},
         "prism": {"spines": "both", "axis": Stroke(BLACK, 2.2), "tick_in": 0, "tick_out": 6, "grid_on": ""}
         | {"pen": replace(look.pen, face="bold", colour=BLACK), "padded": False},
@@ -162,7 +163,7 @@ class Glyph:
     @staticmethod
     def random(dice: Dice, look: Look, colour: Colour, size: float, code: str | None = None) -> "Glyph":
         code = code or dice.weighted({code: weight for code, (_, weight) in SYMBOLS.items()})
-        thin = dice.uniform(0.7, max(1.1, min(size / 5, 2.5)))
+        thin = dice.uniform(0.5, max(1.1, min(size / 5, 2.5)))
         rim = Stroke(dice.choice([look.pen.colour, blend(colour, BLACK, 0.4)]), min(thin, 1.3))
         paints = {
             Paint(colour): 9,

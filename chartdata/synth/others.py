@@ -52,10 +52,10 @@ def radar(dice: Dice, look: Look, canvas: Canvas) -> None:
 
 def _clouds(dice: Dice, canvas: Canvas, channels: int, roughness: float) -> np.ndarray:
     """Fractal noise with unit spread."""
-    field = dice.numpy.normal(size=(3, 3, channels)).astype(np.float32)
+    field: np.ndarray = dice.numpy.normal(size=(3, 3, channels)).astype(np.float32)
     for octave in range(1, 7):
         field = cv2.resize(field, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC).reshape(3 << octave, -1, channels)
-        field += dice.numpy.normal(size=(*field.shape[:2], 1)).astype(np.float32) * roughness**octave
+        field = field + dice.numpy.normal(size=(*field.shape[:2], 1)).astype(np.float32) * roughness**octave
     return cv2.resize(field / field.std(), (canvas.width, canvas.height)).reshape(canvas.height, -1, channels)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -124,7 +125,7 @@ def _scatter(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Tab
             points = dice.randint(6, 32) if pattern == "even" else dice.randint(35, 85)
             x, noise = np.linspace(0, 1, points), noise if pattern == "even" else noise / 25
         else:
-            draw = {"cloud": dice.numpy.normal, "skewed": dice.numpy.exponential}.get(pattern, dice.numpy.uniform)
+            draw: Any = {"cloud": dice.numpy.normal, "skewed": dice.numpy.exponential}.get(pattern, dice.numpy.uniform)
             x = np.sort(draw(size=points))
             x = (x - x.min()) / np.ptp(x)
         x, y = _within(dice, x), _within(dice, _trend(dice, x, noise))
@@ -151,7 +152,8 @@ def _line(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Table:
     else:
         along = number_ruler(dice, padded, most[0], 0.4)
         between = dice.choice([1, 1, 1, 2, 3, 5, 12])
-        x = along.value(np.linspace(*along.share(np.array(along.ticks)[[0, -1]]), (len(along.ticks) - 1) * between + 1))
+        first, *_, last = along.share(np.array(along.ticks))
+        x = along.value(np.linspace(first, last, (len(along.ticks) - 1) * between + 1))
     noise = dice.log_uniform(0.003, 0.4)
     heights = [_within(dice, _trend(dice, along.share(x), noise), 0.08) for _ in range(count)]
     if dice.chance(0.1 + 0.2 * (count > 1)):  # level or nearly level lines, far apart

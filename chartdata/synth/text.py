@@ -87,7 +87,7 @@ def note(dice: Dice) -> str:
 
 
 def categories(dice: Dice, count: int) -> list[str]:
-    kinds = {"places": 4, "phrases": 4, "long": 1.5, "years": 3, "dates": 2, "numbers": 2, "ranges": 1, "codes": 1.5}
+    kinds = {"places": 4, "phrases": 4, "long": 1.5, "years": 4, "dates": 2, "numbers": 2, "ranges": 1, "codes": 1.5}
     kind, words = dice.weighted(kinds), _words()
     start, step = dice.randint(1940, 2025), dice.choice([1, 1, 1, 2, 5, 10])
     if kind == "places":

@@ -148,7 +148,8 @@ def _record_series(scene: Scene, table: Table, look: Look, drawn: list[Item], sh
         series = TrueSeries(name if table.names[1:] else "", colour)
         for position, value, item in zip(positions.tolist(), values.tolist(), items, strict=False):
             label = plain(table.along.labels[math.floor(position)]) if table.along.scale == "category" else position
-            mark = TrueMark(*((value, label) if turned else (label, value)), at=(item["x"], item["y"]))
+            x, y = (value, label) if turned else (label, value)
+            mark = TrueMark(x, y, (item["x"], item["y"]))
             if table.kind == "scatter":
                 mark.size, series.shape, series.filled = size, shape, item.get("fill", "transparent") != "transparent"
             elif table.kind == "line":

@@ -40,7 +40,8 @@ class Muon(torch.optim.Optimizer):
 
 
 def optimisers(model: torch.nn.Module, lr: float, weight_decay: float) -> list[torch.optim.Optimizer]:
-    matrices, others = [], []
+    matrices: list[Tensor] = []
+    others: list[Tensor] = []
     for name, weight in model.named_parameters():
         if weight.requires_grad:
             hidden = weight.ndim > 1 and weight.shape[1] >= 8 and not any(p in name for p in ("head", "embed", "bias"))

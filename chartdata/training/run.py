@@ -44,7 +44,9 @@ def build(recipe: Recipe) -> store.Network:
     if unknown := recipe.model.keys() - {field.name for field in fields(kind.Config)}:
         raise UsageError(f"the {kind.name} network has no setting {', '.join(sorted(unknown))}")
     try:
-        config = TypeAdapter(kind.Config).validate_python((asdict(earlier.config) if earlier else {}) | recipe.model)
+        config: Any = TypeAdapter(kind.Config).validate_python(
+            (asdict(earlier.config) if earlier else {}) | recipe.model
+        )
     except ValidationError as error:
         raise UsageError(f"the recipe's model settings are wrong: {error}") from None
     torch.manual_seed(recipe.seed)

@@ -105,3 +105,22 @@ def test_a_histogram_keeps_its_edges():
     chart = read(with_x(evidence, ["0", "5", "10", "15", "20"]))
     assert chart.series[0].edges == ["0", "5", "10", "15", "20"]
     assert [mark.y for mark in chart.marks] == [10, 20, 30, 15]
+
+
+@pytest.mark.parametrize("labels", [("2001", "2002", "2003", "2004"), ("Ash", "Birch", "Cedar", "Oak")])
+def test_crowded_labels_found_as_one_line_are_split(labels):
+    rows = list(zip(labels, (10, 20, 30, 15), strict=True))
+    evidence = bars(written(rows), labels)
+    evidence.texts[1:3] = [text(" ".join(labels[1:3]), 260, 355, "x_label", width=190)]
+    del evidence.x_ticks[1:3]
+    assert pairs(read(evidence)) == rows
+
+
+def test_an_axis_title_taken_for_a_label_is_not_a_category():
+    evidence = bars(written(RIGHT))
+    evidence.texts.append(text("TREE", 260, 385, "x_label"))
+    assert read(evidence).x_axis.labels == [label for label, _ in RIGHT]
+
+
+def test_values_written_twice_are_one_series():
+    assert pairs(read(bars("Tree | Count | Count;" + ";".join(f"{x} | {y} | {y}" for x, y in RIGHT)))) == RIGHT

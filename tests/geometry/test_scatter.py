@@ -66,3 +66,8 @@ def test_the_routers_doubt_is_passed_on():
     assert codes(read(evidence)) == {"type_unsure"}
     evidence.type_scores = {"scatter": 0.4, "other": 0.6}
     assert (read(evidence).status, read(evidence).marks) == ("unsupported", [])
+
+
+def test_markers_that_are_all_faint_are_kept_and_doubted():
+    chart = read(scatter([(160, 265, 0.3), (360, 115, 0.35)]))
+    assert (pairs(chart), codes(chart)) == ([(1, 10), (3, 30)], {"points_unsure"})
