@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from chartdata.chart import Chart
-from chartdata.errors import ChartdataError, ImageError, ModelError, UsageError
+from chartdata.errors import ChartdataError, DeviceError, ImageError, ModelError, UsageError
 
 if TYPE_CHECKING:
     from chartdata.pipeline import Extractor, extract
 
-__all__ = ["Chart", "ChartdataError", "Extractor", "ImageError", "ModelError", "UsageError", "extract"]
+__all__ = ["Chart", "ChartdataError", "DeviceError", "Extractor", "ImageError", "ModelError", "UsageError", "extract"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,5 +1,6 @@
 """The result: one chart's table, with how far it can be trusted."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
@@ -40,6 +41,13 @@ class Calibration:
     def value(self, pixel: float) -> float:
         linear = self.slope * pixel + self.intercept
         return (10 ** min(linear, 100) if self.scale == "log" else linear) * self.multiplier + self.offset
+
+    def pixel(self, value: float) -> float:
+        """Infinite for a value that a log scale cannot show."""
+        printed = (value - self.offset) / self.multiplier
+        if self.scale == "log":
+            return (math.log10(printed) - self.intercept) / self.slope if printed > 0 else math.inf
+        return (printed - self.intercept) / self.slope
 
     def precision(self, pixel: float) -> float:
         return abs(self.value(pixel + self.pixel_error) - self.value(pixel))

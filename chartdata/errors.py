@@ -10,7 +10,11 @@ class ImageError(ChartdataError):
 
 
 class ModelError(ChartdataError):
-    """A network is missing or damaged, or its device cannot be used."""
+    """A network is missing or damaged."""
+
+
+class DeviceError(ModelError):
+    """The device is not there, or was lost during the run."""
 
 
 class UsageError(ChartdataError, ValueError):

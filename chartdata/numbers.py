@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from chartdata.alphabet import SUPERSCRIPTS, plain
@@ -52,8 +53,10 @@ _UNITS = {
 }
 _UNITS |= {"g", "mg", "kg", "lb", "lbs", "ml", "mph", "ppm", "pp"}
 _OFFSET = re.compile(
-    rf"\(?(?:[×xX*] ?10(?P<raised>{_RAISED})|1e(?P<exponent>-?\d\d?))?(?P<added>[-+][\d.]+(?:e-?\d\d?)?)?\)?"
+    rf"\(?(?:(?:[×xX*·] ?)?10(?P<raised>{_RAISED})|(?:[×xX*] ?)?1[eE] ?(?P<exponent>[-+]?\d\d?))?"
+    r" ?(?P<added>\+[\d.]+(?:e[-+]?\d\d?)?|-[\d.]+e[-+]?\d\d?)?\)?"
 )
+_DOTTED = re.compile(r"\D*[1-9]\d{0,2}(\.\d{3})+\D*")
 
 
 class Number(NamedTuple):
@@ -96,10 +99,30 @@ def parse_any(label: str) -> Number | None:
     return parse(label, "point") or parse(label, "comma")
 
 
+def conventions(labels: Sequence[str]) -> Sequence[Convention]:
+    """In order of preference. Beside a bare 0 or 500, 1.000 is a thousand: decimals would be written alike."""
+    dotted = [label for label in labels if "." in label]
+    bare = any("." not in label and parse(label, "comma") for label in labels)
+    return ("comma", "point", "loose") if bare and all(map(_DOTTED.fullmatch, dotted)) and dotted else CONVENTIONS
+
+
+def parse_all(labels: Sequence[str], convention: Convention) -> list[Number | None]:
+    """Labels that belong together. Beside 500k, the m of 1.5m is a million."""
+    if any(re.search(r"\dk$", label) for label in labels):
+        labels = [re.sub(r"(?<=\d)m$", "M", label) for label in labels]
+    return [parse(label, convention) for label in labels]
+
+
+def ambiguous(labels: Sequence[str]) -> bool:
+    """1.250 may be a decimal or thousands, and 101, 102, 103 may be powers of ten with their exponents misread."""
+    dotted = all(_DOTTED.fullmatch(label) and label.count(".") == 1 for label in labels)
+    return bool(labels) and (dotted or all(re.fullmatch(r"10[1-9]", label) for label in labels))
+
+
 def parse_offset(label: str) -> tuple[float, float] | None:
     """The multiplier and the addend printed at an axis's end: ×10⁴, 1e9, +1.99e3 or 1e-5+1."""
     parts = _OFFSET.fullmatch(plain(label))
-    if not parts or not (parts["raised"] or parts["exponent"] or "e" in (parts["added"] or "")):
+    if not parts or not any(parts.groups()):
         return None
     multiplier = _finite("1e" + (parts["raised"] or parts["exponent"] or "0").translate(_LOWER), "")
     added = _finite(parts["added"] or "0", "")

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import torch
 from PIL import Image
 
 from chartdata.chart import Chart, Issue, Source
-from chartdata.errors import ChartdataError, ImageError, UsageError
+from chartdata.errors import ChartdataError, DeviceError, ImageError, UsageError
 from chartdata.evidence import CHART_TYPES, ChartType, Evidence
 from chartdata.geometry.reading import read
 from chartdata.io import images, inputs
@@ -109,9 +110,23 @@ class Extractor:
         for page in (page for picture in pictures for page in _pages(picture)):
             batch.append(page)
             if len(batch) == size or sum(p.pixels.size // 3 for p in batch if p.pixels is not None) > MOST_PIXELS_HELD:
-                yield from self._read_batch(batch)
+                yield from self._read_despite_faults(batch)
                 batch = []
-        yield from self._read_batch(batch)
+        yield from self._read_despite_faults(batch)
+
+    def _read_despite_faults(self, pages: list[_Page]) -> list[Chart]:
+        """A fault in a batch is narrowed down to its picture, and fails that one alone."""
+        try:
+            return self._read_batch(pages)
+        except ChartdataError:
+            raise
+        except torch.AcceleratorError as error:
+            raise DeviceError(f"{self.device} failed: {error}") from error
+        except Exception as error:
+            issue = Issue("crashed", f"Not read, because of a fault in chartdata: {error!r}.")
+        if len(pages) == 1:
+            return [self._finish(replace(pages[0].chart, status="failed", issues=[issue]), None)]
+        return [chart for page in pages for chart in self._read_despite_faults([page])]
 
     def _read_batch(self, pages: list[_Page]) -> list[Chart]:
         pictures = [page.pixels for page in pages if page.pixels is not None]

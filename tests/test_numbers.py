@@ -54,7 +54,16 @@ def test_the_convention_decides_the_marks():
 
 @pytest.mark.parametrize(
     ("label", "offset"),
-    [("×10⁴", (1e4, 0)), ("1e9", (1e9, 0)), ("+1.99e3", (1, 1990)), ("1e-5+1", (1e-5, 1)), ("+5", None), ("10", None)],
+    [
+        ("×10⁴", (1e4, 0)),
+        ("1e9", (1e9, 0)),
+        ("+1.99e3", (1, 1990)),
+        ("1e-5+1", (1e-5, 1)),
+        ("+2000", (1, 2000)),
+        ("1E+06", (1e6, 0)),
+        ("-5", None),
+        ("10", None),
+    ],
 )
 def test_offsets(label, offset):
     assert numbers.parse_offset(label) == offset

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from chartdata.benetech.annotations import Answer
-from chartdata.chart import Chart
+from chartdata.chart import Axis, Chart
 from chartdata.evidence import CHART_TYPES
 from chartdata.io.csv import cell
 from chartdata.numbers import parse
@@ -21,13 +21,14 @@ def _likeliest_type(chart: Chart) -> str:
 def answer(chart: Chart) -> Answer:
     kind, marks = _likeliest_type(chart), chart.series[0].marks if chart.series else []
     if kind == "scatter":
-        # Back in printed units: the competition does not apply a multiplier at an axis's end.
         x, y = ([float(getattr(mark, name)) for mark in marks] or [0.0] for name in "xy")
-        return Answer(kind, _as_printed(chart, "x", x), _as_printed(chart, "y", y))
+        return Answer(kind, [_as_printed(chart.x_axis, v) for v in x], [_as_printed(chart.y_axis, v) for v in y])
     turned = kind == "horizontal_bar"
-    found = defaultdict(list)
+    value_axis, found = chart.x_axis if turned else chart.y_axis, defaultdict(list)
     for mark in marks:
-        found[mark.y if turned else mark.x].append(float(mark.x if turned else mark.y))
+        value = float(mark.x if turned else mark.y)
+        measured = mark.origin == "measured" and kind != "dot"
+        found[mark.y if turned else mark.x].append(_as_printed(value_axis, value) if measured else value)
     guess = statistics.median(value for held in found.values() for value in held) if found and kind == "line" else 0.0
     labels: list[float | str] = [*((chart.y_axis if turned else chart.x_axis).labels or ["0"])]
     values: list[float | str] = [found[label].pop(0) if found[label] else guess for label in labels]
@@ -38,9 +39,10 @@ def answer(chart: Chart) -> Answer:
     return Answer(kind, values, labels) if turned else Answer(kind, labels, values)
 
 
-def _as_printed(chart: Chart, direction: str, values: list[float]) -> list[float | str]:
-    scale = (chart.x_axis if direction == "x" else chart.y_axis).calibration
-    return [(value - scale.offset) / scale.multiplier if scale else value for value in values]
+def _as_printed(axis: Axis, value: float) -> float:
+    """The competition does not apply a multiplier at an axis's end."""
+    scale = axis.calibration
+    return (value - scale.offset) / scale.multiplier if scale else value
 
 
 def write(answers: Iterable[tuple[str, Answer]], file: TextIO) -> None:

@@ -47,6 +47,8 @@ def extract(
     def is_saved(entry: inputs.Input) -> bool:
         return entry.file.suffix.lower() == ".jsonl"
 
+    if lost := [entry.file for entry in found if is_saved(entry) and not entry.file.is_file()]:
+        raise UsageError(f"{lost[0]} does not exist")
     if overlay and any(map(is_saved, found)):
         raise UsageError("--overlay needs the pictures themselves, not a .jsonl")
 

@@ -2,39 +2,38 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from chartdata.chart import Chart, Issue, Source
+from chartdata.chart import Chart
 from chartdata.cli import common
-from chartdata.errors import ModelError, UsageError
+from chartdata.errors import DeviceError, ModelError, UsageError
 
 if TYPE_CHECKING:
     from chartdata.io.inputs import Input
+
+
+def _come_what_may(options: dict[str, Any], inputs: Sequence["Input"]) -> Iterator[Chart]:
+    """One chart for every input: on the CPU if the GPU is lost, and without Matcha if that cannot be had.
+
+    Gives up only if the small networks cannot be loaded, since every row would be a blind guess.
+    """
     from chartdata.pipeline import Extractor
 
-
-def _come_what_may(extractor: "Extractor", inputs: Sequence["Input"]) -> Iterator[Chart]:
-    """One chart for every input. After an error, the first unfinished input is tried alone and the rest go on."""
-    done, alone = 0, False
+    extractor, done = Extractor(**options), 0
     while done < len(inputs):
         try:
-            for chart in extractor.extract_many(inputs[done : done + 1] if alone else inputs[done:]):
+            for chart in extractor.extract_many(inputs[done:]):
                 if chart.chart == 1:
                     done += 1
                     yield chart
-            alone = False
-        except Exception as error:
-            if isinstance(error, ModelError) and extractor.matcha is not None:
-                common.say(f"{error}\nGoing on without Matcha.")
-                extractor.matcha = None
-            elif alone:
-                entry, issue = inputs[done], Issue("crashed", f"Not read: {error!r}.")
-                done, alone = done + 1, False
-                yield Chart(entry.id, status="failed", issues=[issue], source=Source(str(entry.file), entry.path))
-            else:
-                alone = True
+        except DeviceError as error:
+            common.say(f"{error}\nGoing on with the CPU.")
+            extractor = Extractor(**options | {"device": "cpu", "matcha": extractor.matcha})
+        except ModelError as error:
+            common.say(f"{error}\nGoing on without Matcha.")
+            extractor.matcha = None
 
 
 def submit(
@@ -51,7 +50,6 @@ def submit(
     from chartdata.benetech import submission
     from chartdata.cli.results import Results
     from chartdata.io.inputs import gather
-    from chartdata.pipeline import Extractor
 
     if out.suffix.lower() != ".csv":
         raise UsageError(f"cannot write {out}: the name must end in .csv")
@@ -59,9 +57,9 @@ def submit(
     found = gather([folder])
     if not found:
         raise UsageError(f"there are no pictures in {folder}")
-    extractor = Extractor(route=route, device=device, weights=weights, matcha=matcha, chart_type=chart_type)
+    options = {"route": route, "device": device, "weights": weights, "matcha": matcha, "chart_type": chart_type}
     results = Results(found, overlay)
-    charts = common.tracked(results.passing(_come_what_may(extractor, found)), len(found), "Reading")
+    charts = common.tracked(results.passing(_come_what_may(options, found)), len(found), "Reading")
     with common.output_file(out) as file:
         submission.write(((chart.id, submission.answer(chart)) for chart in charts), file)
     results.finish()

@@ -17,7 +17,7 @@ def train(
     steps: Annotated[int | None, typer.Option(min=1, help="A budget that replaces the recipe's.")] = None,
     minutes: Annotated[float | None, typer.Option(help="A budget that replaces the recipe's.")] = None,
     start: Annotated[str | None, typer.Option(help="shipped, imagenet, random, or a folder of weights.")] = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Go on from the checkpoint in OUT.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from the checkpoint and recipe in OUT.")] = False,
     device: common.Device = "auto",
 ) -> None:
     """Train one network on generated charts."""
@@ -25,6 +25,8 @@ def train(
 
     changes: dict[str, object] = {} if steps is None and minutes is None else {"steps": steps, "minutes": minutes}
     path = recipe.bundled(config, network) if config in ("cpu", "gpu") else Path(config)
+    if resume and (out / network / run.RECIPE).exists():
+        path = out / network / run.RECIPE
     chosen = recipe.load(path, **changes | ({"start": start} if start else {}))
     if chosen.network != network:
         raise UsageError(f"{path} is a recipe for {chosen.network}, not {network}")

@@ -14,6 +14,7 @@ from chartdata.geometry.labels import aligned_families, positions
 from chartdata.geometry.titles import axis_title
 
 NAMES = {"x": "horizontal", "y": "vertical"}
+_OFFSET_LIKE = re.compile(r"(?=.*\d)[-+×xX*·()eElO\d⁰¹²³⁴⁵⁶⁷⁸⁹⁻., ]{3,}")
 
 
 @dataclass(frozen=True)
@@ -50,16 +51,6 @@ def _origin(evidence: Evidence, direction: Direction, numeric: Sequence[Text]) -
     return (zeros[0], x if direction == "x" else y) if zeros else None
 
 
-def _conventions(labels: Sequence[Text]) -> Sequence[numbers.Convention]:
-    """In order of preference. Beside a bare 0 or 500, 1.000 is a thousand: decimals would be written alike."""
-    says = [label.text for label in labels]
-    dotted = [text for text in says if "." in text]
-    thousands = all(re.search(r"(?<!\d)[1-9]\d{0,2}(\.\d{3})+(?!\d)", text) for text in dotted)
-    if dotted and thousands and len(dotted) < len(says) and any(re.search(r"0(?!\d)", text) for text in dotted):
-        return "comma", "point", "loose"
-    return numbers.CONVENTIONS
-
-
 def _spans_the_plot(evidence: Evidence, labels: Sequence[Text], direction: Direction) -> bool:
     """Numbers in a line along the plot may be an axis, whatever role the detector gave them."""
     low, high = (evidence.plot_area or Box(0, 0, evidence.width, evidence.height)).span(direction)
@@ -87,8 +78,9 @@ def _readings(evidence: Evidence, direction: Direction) -> list[Reading]:
             0.25 * statistics.median(label.height for label in labels), (max(pixels) - min(pixels)) / 150, 1.5
         )
         tried = []
-        for convention in _conventions(labels):
-            parsed = [numbers.parse(label.text, convention) for label in labels]
+        says = [label.text for label in labels]
+        for convention in numbers.conventions(says):
+            parsed = numbers.parse_all(says, convention)
             if fit := fit_scale(
                 pixels, [number.value if number else math.nan for number in parsed], weights, tolerance
             ):
@@ -105,17 +97,21 @@ def _end_notes(evidence: Evidence, direction: Direction, reading: Reading) -> li
     beside = statistics.median(label.along(ACROSS[direction]) for label in reading.labels)
     ends = {"x": (area.right, area.bottom), "y": (area.left, area.top)}
     ends[direction] = (area.right, beside) if direction == "x" else (beside, area.top)
+    others = [label for other in _readings(evidence, ACROSS[direction])[:1] for label in other.inliers]
     return [
         text
         for text in evidence.texts
         if text not in reading.inliers
-        and (text.role != LABEL_ROLE[ACROSS[direction]] or not numbers.parse_any(text.text))
+        and text.role not in ("value", "legend")
+        and text not in others
         and math.dist((text.x, text.y), ends[direction]) < text.width + 5 * text.height
         and math.dist((text.x, text.y), ends[direction]) <= math.dist((text.x, text.y), ends[ACROSS[direction]])
     ]
 
 
-def _doubts(direction: Direction, readings: list[Reading], marks: Sequence[float]) -> Iterator[Issue]:
+def _doubts(
+    evidence: Evidence, direction: Direction, readings: list[Reading], marks: Sequence[float]
+) -> Iterator[Issue]:
     best, name = readings[0], f"the {NAMES[direction]} axis"
     calibration, inliers = best.fit.calibration, best.inliers
     low, high = min(calibration.ticks)[0], max(calibration.ticks)[0]
@@ -123,6 +119,12 @@ def _doubts(direction: Direction, readings: list[Reading], marks: Sequence[float
         yield Issue("few_ticks", f"Only two labels fix {name}, so nothing confirms its scale.", best.place)
     strays = [pair for pair in zip(best.labels, best.pixels, strict=True) if pair[0] not in inliers]
     strays = [(label, pixel) for label, pixel in strays if label.role == LABEL_ROLE[direction]]
+    start, end = best.place.span(ACROSS[direction])
+    strays += [
+        (word, word.along(direction))
+        for word in evidence.texts_in_role(LABEL_ROLE[direction])
+        if word not in best.labels and start < word.along(ACROSS[direction]) < end
+    ]
     # A stray between good ticks is a misreading. One beyond them may be a break, which matters if marks are out there.
     below, above = any(mark < low - 2 for mark in marks), any(mark > high + 2 for mark in marks)
     if len(strays) > len(inliers) / 2 or any(
@@ -134,13 +136,11 @@ def _doubts(direction: Direction, readings: list[Reading], marks: Sequence[float
         yield Issue("labels_unsure", f"The labels on {name} were hard to read.", best.place)
     if (calibration.slope > 0) != (direction == "x"):
         yield Issue("reversed_axis", f"The values on {name} run backwards; check for missed minus signs.", best.place)
-    if all(re.fullmatch(r"\D*[1-9]\d{0,2}\.\d00\D*", label.text) for label in inliers):
-        yield Issue(
-            "ambiguous_numbers", f"{inliers[0].text} on {name} was read as a decimal, not as thousands.", best.place
-        )
+    if numbers.ambiguous([label.text for label in inliers]):
+        yield Issue("ambiguous_numbers", f"{inliers[0].text} on {name} could be read in two ways.", best.place)
     for other in readings[1:]:
         labelled = sum(label.role == LABEL_ROLE[direction] for label in other.inliers)
-        if labelled >= 3 and not set(other.inliers) & set(inliers):
+        if labelled >= 2 and not set(other.inliers) & set(inliers):
             ticks = other.fit.calibration.ticks
             if any(abs(calibration.value(pixel) - value) > 12 * calibration.precision(pixel) for pixel, value in ticks):
                 yield Issue(
@@ -149,17 +149,18 @@ def _doubts(direction: Direction, readings: list[Reading], marks: Sequence[float
                 break
 
 
-def _with_offset(calibration: Calibration, notes: Sequence[Text]) -> tuple[Calibration, list[Issue]]:
+def _with_offset(reading: Reading, notes: Sequence[Text]) -> tuple[Calibration, list[Issue]]:
+    """Applies the note at an axis's end. One that is mostly digits and cannot be parsed may be such a note misread."""
+    calibration, issues = reading.fit.calibration, []
     for note in notes:
-        offset = numbers.parse_offset(note.text)
+        offset = numbers.parse_offset(note.text) if calibration.scale == "linear" else None
         if offset:
             calibration = replace(calibration, multiplier=offset[0], offset=offset[1])
-        if (note.confidence < 0.8) if offset else re.match(r"\(?[×xX] ?1[0O]|[1l]e-?\d", note.text):
-            sentence = f"{note.text} at an axis's end looks like a multiplier, but was hard to read."
-            return calibration, [Issue("multiplier_unsure", sentence, note.bounds())]
-        if offset:
-            break
-    return calibration, []
+        stray_label = note.role.endswith("_label") and numbers.parse_any(note.text)
+        if note.confidence < 0.8 if offset else _OFFSET_LIKE.fullmatch(note.text) and not stray_label:
+            sentence = f"{note.text} at an axis's end may be a multiplier or an offset, but was hard to read."
+            issues.append(Issue("multiplier_unsure", sentence, note.bounds()))
+    return calibration, issues
 
 
 def numeric_axis(evidence: Evidence, direction: Direction, marks: Sequence[float] = ()) -> tuple[Axis, list[Issue]]:
@@ -174,8 +175,8 @@ def numeric_axis(evidence: Evidence, direction: Direction, marks: Sequence[float
         reason = f"its labels ({says}) {reason}" if labels else "no labels were found"
         place = Box.around(corner for label in labels for corner in label.corners()) if labels else None
         return axis, [Issue("axis_uncalibrated", f"{name} could not be calibrated: {reason}.", place)]
-    axis.calibration, issues = _with_offset(best.fit.calibration, _end_notes(evidence, direction, best))
+    axis.calibration, issues = _with_offset(best, _end_notes(evidence, direction, best))
     axis.scale = axis.calibration.scale
-    parsed = [numbers.parse(label.text, best.convention) for label in best.inliers]
+    parsed = numbers.parse_all([label.text for label in best.inliers], best.convention)
     axis.unit = statistics.mode(number.unit for number in parsed if number)
-    return axis, [*_doubts(direction, readings, marks), *issues]
+    return axis, [*_doubts(evidence, direction, readings, marks), *issues]

@@ -6,17 +6,22 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal
 
-from chartdata.chart import Axis, Calibration, Chart, Issue, Mark, Origin, Series
+from chartdata.chart import Axis, Chart, Issue, Mark, Origin, Series
 from chartdata.evidence import ACROSS, SURE, Box, Direction, Evidence
 from chartdata.geometry.axes import numeric_axis
 from chartdata.geometry.decoded import Row, Table, parse_table
+from chartdata.geometry.gauge import Gauge
 from chartdata.geometry.legend import legend_entries
 from chartdata.geometry.pairing import comparable, likeness, pair
-from chartdata.geometry.slots import Slot, category_slots
+from chartdata.geometry.slots import Slot, category_slots, unexplained
 from chartdata.geometry.titles import axis_title
-from chartdata.numbers import supported
 
-AGREEMENT = 0.012  # of the values' span
+KINDS: dict[str, Literal["bars", "line", "dots"]] = {
+    "vertical_bar": "bars",
+    "horizontal_bar": "bars",
+    "line": "line",
+    "dot": "dots",
+}
 SENTENCES = {
     "no_decoder": "Matcha was not run, so the values are rough measurements.",
     "cut_off": "Matcha's table was cut off before its end.",
@@ -26,6 +31,8 @@ SENTENCES = {
     "no_axis_labels": "No category labels were found to check Matcha's table against.",
     "several_series": "There are several series; their names and values could not be checked.",
     "error_bars": "There seem to be error bars, which were not measured.",
+    "unexplained_marks": "Some marks belong to no label, and are not in the table.",
+    "ambiguous_numbers": "The values could be decimals or thousands, and no axis says which.",
     "extra_rows": "Matcha wrote rows that are not on the axis, and they were left out: {}.",
     "missing_rows": "Matcha gave no value for {}.",
     "labels_unsure": "The two readers disagree on these labels: {}.",
@@ -70,7 +77,7 @@ def _choose_label(slot: Slot, row: Row, alike: float, doubts: _Doubts) -> str:
     return slot.label if slot.confidence > (0.9 if alike > 0.6 else 0.3) or alike < 0.3 else row.label
 
 
-def _entries(table: Table, slots: list[Slot], doubts: _Doubts) -> list[_Entry]:
+def _entries(table: Table, slots: list[Slot], is_line: bool, doubts: _Doubts) -> list[_Entry]:
     """One entry for each category. The axis decides their order and number."""
     if sum(bool(slot.lines) for slot in slots) < min(2, max(len(table.rows), 1)):
         doubts.add("no_axis_labels")
@@ -78,25 +85,16 @@ def _entries(table: Table, slots: list[Slot], doubts: _Doubts) -> list[_Entry]:
     alike = likeness([slot.label for slot in slots], [row.label for row in table.rows])
     pairs, entries = pair(alike), []
     for index, slot in enumerate(slots):
+        within = min(pairs, default=-1) < index < max(pairs, default=len(slots))  # a line may stop short of the ends
         if index in pairs:
             row = table.rows[pairs[index]]
             entries.append(_Entry(_choose_label(slot, row, alike[index, pairs[index]], doubts), slot, row))
-        elif slot.marks or (slot.lines and (min(pairs, default=-1) < index < max(pairs, default=len(slots)))):
+        elif slot.marks or slot.printed or (slot.lines and (within or not is_line)):
             entries.append(_Entry(slot.label, slot, None))
     for index, row in enumerate(table.rows):
         if index not in pairs.values():
             doubts.add("extra_rows", row.label)
     return entries
-
-
-def _shown(
-    evidence: Evidence, slot: Slot, direction: Direction, scale: Calibration | None
-) -> list[tuple[float, float]]:
-    """The values that the picture shows at a slot, each with its precision, likeliest first."""
-    if evidence.chart_type == "dot":
-        return [(len(slot.marks), 0)]
-    pixels = [mark.along(direction) for mark in slot.marks]
-    return [(scale.value(pixel), scale.precision(pixel)) for pixel in pixels] if scale else []
 
 
 def _table(evidence: Evidence, doubts: _Doubts) -> Table:
@@ -114,67 +112,64 @@ def _table(evidence: Evidence, doubts: _Doubts) -> Table:
     return table
 
 
+def _mark(entry: _Entry, column: int, gauge: Gauge | None, turned: bool, doubts: _Doubts) -> Mark | None:
+    """There is no gauge where the picture's marks cannot be told to their series."""
+    slot, value = entry.slot or Slot(0), entry.row.values[column] if entry.row else None
+    gauge = gauge if entry.slot else None
+    origin: Origin = "measured"
+    precision = None
+    if value is None:
+        if gauge or not entry.row:
+            doubts.add("missing_rows", entry.label, slot.place)
+        if not (gauge and (measured := gauge.measure(slot))):
+            return None
+        value, precision = measured
+    else:
+        origin = "printed" if any(math.isclose(value, printed) for printed in slot.printed) else "model"
+        miss = gauge.miss(slot, value) if gauge else None
+        if origin == "model" and miss is None:
+            doubts.add("uncorroborated", entry.label, slot.place)
+        elif (miss or 0) > (3 if origin == "printed" else 1) or (origin == "model" and slot.printed):
+            doubts.add("values_disagree", entry.label, slot.place)
+    x, y = (value, entry.label) if turned else (entry.label, value)
+    return Mark(x, y, origin, (slot.marks[0].x, slot.marks[0].y) if gauge and slot.marks else None, precision)
+
+
+def _doubt_what_is_left_out(
+    evidence: Evidence, slots: list[Slot], along: Direction, columns: int, doubts: _Doubts
+) -> None:
+    doubled = evidence.chart_type != "dot" and any(sum(m.score >= SURE for m in slot.marks) > 1 for slot in slots)
+    if columns > 1 or legend_entries(evidence)[1:] or doubled:
+        doubts.add("several_series", place=evidence.legend)
+    elif slots and (spots := unexplained(evidence, slots, along)):
+        doubts.add("unexplained_marks", place=Box.around([(spot.x, spot.y) for spot in spots], 8))
+    if sum(end.score >= SURE for end in evidence.error_ends) >= max(2, len(slots) / 2):
+        doubts.add("error_bars")
+
+
 def read_categorical(evidence: Evidence) -> Chart:
-    doubts = _Doubts()
-    along: Direction = "y" if evidence.chart_type == "horizontal_bar" else "x"
-    table = _table(evidence, doubts)
+    doubts, kind, turned = _Doubts(), KINDS[str(evidence.chart_type)], evidence.chart_type == "horizontal_bar"
+    along: Direction = "y" if turned else "x"
+    across, table = ACROSS[along], _table(evidence, doubts)
     names = table.names or [""]
     slots, edges = category_slots(evidence, along, max(len(names), len(legend_entries(evidence))))
-    entries = _entries(table, slots, doubts)
-    value_axis, axis_issues = numeric_axis(evidence, ACROSS[along])
-    values = [0.0, *(value for row in table.rows for value in row.values if value is not None)]
-    values = values[1:] if evidence.chart_type == "line" and values[1:] else values
-    tolerance = AGREEMENT * (max(values) - min(values))
-    kind: Literal["line", "dots", "bars"] = "bars"
-    kind = "line" if evidence.chart_type == "line" else "dots" if evidence.chart_type == "dot" else kind
-    series = []
-    for column, name in enumerate(names):
-        marks = []
-        for entry in entries:
-            shown = _shown(evidence, entry.slot, ACROSS[along], value_axis.calibration) if entry.slot else []
-            written = entry.row.values[column] if entry.row else None
-            if found := _value(entry, written, shown if len(names) == 1 else None, tolerance, doubts):
-                value, origin, precision = found
-                spot = entry.slot.marks[0] if entry.slot and entry.slot.marks and len(names) == 1 else None
-                x, y = (entry.label, value) if along == "x" else (value, entry.label)
-                marks.append(Mark(x, y, origin, (spot.x, spot.y) if spot else None, precision))
-        series.append(Series(marks, kind, (name or f"Series {column + 1}") if names[1:] else "", edges=edges))
-    if (
-        names[1:]
-        or legend_entries(evidence)[1:]
-        or (kind != "dots" and sum(sum(m.score >= SURE for m in s.marks) > 1 for s in slots) > len(slots) / 3)
-    ):
-        doubts.add("several_series", place=evidence.legend)
-    if sum(end.score >= SURE for end in evidence.error_ends) >= max(2, len(entries) / 2):
-        doubts.add("error_bars")
+    entries = _entries(table, slots, kind == "line", doubts)
+    value_axis, axis_issues = numeric_axis(evidence, across, [m.along(across) for slot in slots for m in slot.marks])
+    gauge = Gauge.of(evidence, across, value_axis, slots) if len(names) == 1 else None
     category_axis = Axis(axis_title(evidence, along), "category", labels=[entry.label for entry in entries])
-    x_axis, y_axis = (category_axis, value_axis) if along == "x" else (value_axis, category_axis)
-    chart = Chart(title=table.title, x_axis=x_axis, y_axis=y_axis, series=series)
+    x_axis, y_axis = (value_axis, category_axis) if turned else (category_axis, value_axis)
+    chart = Chart(title=table.title, x_axis=x_axis, y_axis=y_axis)
+    for column, name in enumerate(names):
+        marks = [mark for entry in entries if (mark := _mark(entry, column, gauge, turned, doubts))]
+        chart.series.append(Series(marks, kind, (name or f"Series {column + 1}") if names[1:] else "", edges=edges))
+    _doubt_what_is_left_out(evidence, slots, along, len(names), doubts)
     if not chart.marks:
         doubts.add("no_marks")
-    chart.issues = doubts.issues()
-    if kind != "dots" and any(mark.origin != "printed" for mark in chart.marks):
-        chart.issues += axis_issues  # the axis vouched for these values, so its doubts are theirs
+    if gauge and gauge.out_of_proportion(chart.marks):
+        doubts.add("values_disagree", "some marks")
+    if table.ambiguous and not value_axis.calibration:
+        doubts.add("ambiguous_numbers")
+    # The axis vouches for values that are not printed, so its doubts are theirs. A multiplier concerns them all.
+    relied_on = kind != "dots" and any(mark.origin != "printed" for mark in chart.marks)
+    chart.issues = doubts.issues() + [issue for issue in axis_issues if relied_on or issue.code == "multiplier_unsure"]
     return chart
-
-
-def _value(
-    entry: _Entry, written: float | None, shown: list[tuple[float, float]] | None, tolerance: float, doubts: _Doubts
-) -> tuple[float, Origin, float | None] | None:
-    """A mark's value, origin and precision. `shown` is None where marks cannot be told to their series."""
-    place = entry.slot.place if entry.slot else None
-    if written is None:
-        if shown is not None:
-            doubts.add("missing_rows", entry.label, place)
-        return (supported(*shown[0]), "measured", float(f"{shown[0][1]:.2g}")) if shown else None
-    printed = entry.slot.printed if entry.slot else []
-    miss = min((abs(written - value) - precision for value, precision in shown or []), default=None)
-    if any(math.isclose(written, value) for value in printed):
-        if miss is not None and miss > 3 * tolerance:
-            doubts.add("values_disagree", entry.label, place)
-        return written, "printed", None
-    if miss is None:
-        doubts.add("uncorroborated", entry.label, place)
-    elif miss > tolerance or printed:
-        doubts.add("values_disagree", entry.label, place)
-    return written, "model", None

@@ -22,11 +22,7 @@ class Table:
     names: list[str] = field(default_factory=list)  # one for each column of values
     rows: list[Row] = field(default_factory=list)
     ragged: bool = False
-
-
-def _number(cell: str) -> float | None:
-    number = numbers.parse_any(cell.rstrip("*"))
-    return number.value if number else None
+    ambiguous: bool = False  # 1.250: a decimal, or thousands
 
 
 def parse_table(text: str, cut_off: bool = False) -> Table:
@@ -41,14 +37,19 @@ def parse_table(text: str, cut_off: bool = False) -> Table:
             parts += lines.pop(0)
         table.title = " ".join(parts).strip()
     heading = lines.pop(0) if lines else []
-    body = [line for line in lines if any(_number(cell) is not None for cell in line[1:])]
+    body = [line for line in lines if any(numbers.parse_any(cell.rstrip("*")) for cell in line[1:])]
     if not body:
         return table
     width = statistics.mode(map(len, body))
-    for line in body:
-        cells = (line + [""] * width)[1:width]
-        table.rows.append(Row(line[0], list(map(_number, cells))))
-        table.ragged |= len(line) != width or any(_number(c) is None and c.lower() not in NOTHING for c in cells)
+    cells = [cell.rstrip("*") for line in body for cell in (line + [""] * width)[1:width]]
+    readings = [numbers.parse_all(cells, convention) for convention in numbers.conventions(cells)[:2]]
+    values = [number.value if number else None for number in min(readings, key=lambda parsed: parsed.count(None))]
+    table.rows = [Row(line[0], values[i * (width - 1) : (i + 1) * (width - 1)]) for i, line in enumerate(body)]
+    table.ambiguous = numbers.ambiguous(cells)
+    table.ragged = any(len(line) != width for line in body)
+    table.ragged |= any(
+        value is None and cell.lower() not in NOTHING for cell, value in zip(cells, values, strict=True)
+    )
     table.names = heading[1:] if len(heading) == width else [""] * (width - 1)
     table.ragged |= len(heading) != width or any(
         any(line) for line in lines[lines.index(body[0]) :] if line not in body

@@ -1,5 +1,6 @@
 """Pairs the rows that Matcha wrote with the labels on the axis."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +13,8 @@ Pairs = dict[int, int]  # slot to row
 
 
 def comparable(label: str) -> str:
-    return "".join(character for character in label.casefold() if character.isalnum()) or label
+    """Without case, spaces and idle punctuation. Signs and decimal marks change the meaning, so they stay."""
+    return "".join(re.findall(r"\w|[+<>≤≥]|^-|-$|[.,](?=\d)", label.casefold())) or label
 
 
 def likeness(on_axis: Sequence[str], written: Sequence[str]) -> np.ndarray:

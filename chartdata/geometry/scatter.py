@@ -30,18 +30,21 @@ def _field(evidence: Evidence, x_axis: Axis, y_axis: Axis) -> Box:
     return Box(min([left, *xs]), min([top, *ys]), max([right, *xs]), max([bottom, *ys]))
 
 
-def data_markers(evidence: Evidence, field: Box) -> list[Marker]:
-    """Markers, sure or not, that are not legend samples, bits of letters, or outside the plot."""
+def _candidates(evidence: Evidence, field: Box) -> tuple[list[Marker], list[Marker]]:
+    """Markers that may be data, and sure ones set aside as bits of letters or as lying just outside the plot."""
     samples = [sample for sample, _ in legend_entries(evidence)]
-    margin = 0.035 * max(field.width, field.height)
+    side = max(field.width, field.height)
     words = [text for text in evidence.texts if text.confidence > 0.5 and text.width > text.height * 0.5]
-    return [
-        marker
-        for marker in evidence.markers
-        if field.holds(marker.x, marker.y, margin)
-        and not any(math.dist((marker.x, marker.y), (s.x, s.y)) < max(marker.size * 0.7, 4) for s in samples)
-        and not (marker.score < 0.7 and any(text.covers(marker) for text in words))
-    ]
+    kept, set_aside = [], []
+    for marker in evidence.markers:
+        if any(math.dist((marker.x, marker.y), (s.x, s.y)) < max(marker.size * 0.7, 4) for s in samples):
+            continue
+        lettering = marker.score < 0.7 and any(text.covers(marker) for text in words)
+        if field.holds(marker.x, marker.y, 0.035 * side) and not lettering:
+            kept.append(marker)
+        elif marker.score >= SURE + 0.1 and field.holds(marker.x, marker.y, 0.2 * side):
+            set_aside.append(marker)
+    return kept, set_aside
 
 
 def _likely(candidates: Sequence[Marker]) -> list[Marker]:
@@ -55,11 +58,11 @@ def _looks_differ(points: Sequence[Marker]) -> bool:
     colours = np.array([list(bytes.fromhex(point.colour[1:])) for point in points])
     other_colour = np.abs(colours - np.median(colours, axis=0)).max(1) > 90
     shapes = Counter(point.shape for point in points)
-    return bool(other_colour.mean() >= 0.2 or max(shapes.values()) < 0.65 * len(points))
+    return bool(other_colour.sum() >= max(2, 0.08 * len(points)) or max(shapes.values()) < 0.65 * len(points))
 
 
-def _doubts(evidence: Evidence, points: list[Marker], candidates: list[Marker]) -> Iterator[Issue]:
-    if unsure := [marker for marker in candidates if marker.score < SURE + 0.1]:
+def _doubts(evidence: Evidence, points: list[Marker], unsure: list[Marker]) -> Iterator[Issue]:
+    if unsure:
         sentence = f"Faint or unclear marks ({len(unsure)}) may or may not be points."
         yield Issue("points_unsure", sentence, _place(unsure))
     size = statistics.median(point.size for point in points)
@@ -78,7 +81,7 @@ def read_scatter(evidence: Evidence) -> Chart:
     x_axis, x_issues = numeric_axis(evidence, "x", [marker.x for marker in sure])
     y_axis, y_issues = numeric_axis(evidence, "y", [marker.y for marker in sure])
     chart = Chart(x_axis=x_axis, y_axis=y_axis, issues=x_issues + y_issues)
-    candidates = data_markers(evidence, _field(evidence, x_axis, y_axis))
+    candidates, set_aside = _candidates(evidence, _field(evidence, x_axis, y_axis))
     points = _likely(candidates)
     if not points:
         chart.issues.append(Issue("no_marks", "No points were found.", evidence.plot_area))
@@ -101,7 +104,7 @@ def read_scatter(evidence: Evidence) -> Chart:
         name = entries[0][1].text if len(entries) == 1 else ""
         shape, colour = statistics.mode(point.shape for point in points), max(points, key=lambda p: p.score).colour
         chart.series = [Series(marks, "points", name, colour=colour, marker=shape)]
-        chart.issues += _doubts(evidence, points, candidates)
+        chart.issues += _doubts(evidence, points, set_aside + [m for m in candidates if m.score < SURE + 0.1])
     return chart
 
 

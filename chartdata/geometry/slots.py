@@ -8,10 +8,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from chartdata.evidence import LABEL_ROLE, SURE, Box, Direction, Evidence, Spot, Text
+from chartdata.evidence import ACROSS, LABEL_ROLE, SURE, Box, Direction, Evidence, Marker, Spot, Text
 from chartdata.geometry.labels import aligned_families, positions
+from chartdata.geometry.legend import legend_entries
 from chartdata.geometry.titles import joined
-from chartdata.numbers import parse_any
+from chartdata.numbers import CONVENTIONS, parse, parse_any
+
+REACH = 0.3  # how far from its label a lone mark may stand, in pitches
 
 
 @dataclass
@@ -19,7 +22,7 @@ class Slot:
     pixel: float
     lines: list[Text] = field(default_factory=list)  # empty where a label was skipped or missed
     marks: list[Spot] = field(default_factory=list)  # bar ends, dots, or a line's crossings
-    printed: list[float] = field(default_factory=list)
+    printed: list[float] = field(default_factory=list)  # every way to read the values printed here
 
     @property
     def label(self) -> str:
@@ -99,6 +102,23 @@ def _marks(evidence: Evidence) -> list[Spot]:
     return [spot for spot in found if spot.score >= least and area.holds(spot.x, spot.y, 0.06 * area.width)]
 
 
+def unexplained(evidence: Evidence, slots: Sequence[Slot], direction: Direction) -> list[Spot]:
+    """Sure marks in the plot area that belong to no category, or are of another chart type's kind."""
+    area = evidence.plot_area or Box(0, 0, evidence.width, evidence.height)
+    pitch = _pitch(slots)
+    samples = [sample for sample, _ in legend_entries(evidence)]
+
+    def explained(spot: Spot) -> bool:
+        own_kind = isinstance(spot, Marker) == (evidence.chart_type in ("line", "dot"))
+        at_label = any(abs(spot.along(direction) - slot.pixel) < REACH * pitch for slot in slots)
+        in_legend = any(math.dist((spot.x, spot.y), (sample.x, sample.y)) < 8 for sample in samples)
+        in_text = any(text.covers(spot) for text in evidence.texts)
+        return (own_kind and at_label) or in_legend or in_text
+
+    spots = [spot for spot in (*evidence.markers, *evidence.bar_ends) if spot.score >= SURE]
+    return [spot for spot in spots if area.holds(spot.x, spot.y) and not explained(spot)]
+
+
 def _bins(slots: list[Slot], bars: list[Spot]) -> list[Slot] | None:
     """A histogram's labels stand at the edges of its bars. Each bin takes its left edge's label."""
     bins = [Slot((left.pixel + right.pixel) / 2, left.lines) for left, right in pairwise(slots)]
@@ -116,16 +136,18 @@ def category_slots(evidence: Evidence, direction: Direction, series: int) -> tup
     slots = _with_gaps_filled(slots)
     if not slots:
         return [], []
-    reach = min(_pitch(slots) * (0.5 if series > 1 else 0.3), max(evidence.width, evidence.height) / 4)
+    reach = min(_pitch(slots) * (0.5 if series > 1 else REACH), max(evidence.width, evidence.height) / 4)
+    apart = {"line": 0.03, "dot": 0.0}.get(str(evidence.chart_type), 0.01) * evidence.height
     for mark in sorted(marks, key=lambda mark: -mark.score):
         slot = min(slots, key=lambda slot: abs(slot.pixel - mark.along(direction)))
         if abs(slot.pixel - mark.along(direction)) < reach:
-            if evidence.chart_type != "line" or all(abs(mark.y - other.y) > reach for other in slot.marks):
+            level = mark.along(ACROSS[direction])
+            # A wide bar's end, or a line near two ticks, can be found twice.
+            if not any(abs(level - other.along(ACROSS[direction])) < apart for other in slot.marks):
                 slot.marks.append(mark)
         elif series == 1 and mark in evidence.bar_ends and mark.score > 0.6 and not edges:
             slots.append(Slot(mark.along(direction), marks=[mark]))  # a bar whose label the axis skips
     for text in evidence.texts_in_role("value"):
         slot = min(slots, key=lambda slot: abs(slot.pixel - text.along(direction)))
-        if number := parse_any(text.text):
-            slot.printed.append(number.value)
+        slot.printed += [number.value for convention in CONVENTIONS if (number := parse(text.text, convention))]
     return sorted(slots, key=lambda slot: slot.pixel), edges

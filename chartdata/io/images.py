@@ -42,7 +42,9 @@ def decode(data: bytes) -> Iterator[np.ndarray]:
         raise ImageError(TOO_LARGE) from None
     except UnidentifiedImageError:
         raise ImageError("this is not a PNG, JPEG, WebP, TIFF, GIF or BMP picture") from None
-    except (OSError, SyntaxError, ValueError, TypeError, EOFError) as error:
+    except ImageError:
+        raise
+    except Exception as error:  # Pillow's parsers raise nearly every kind
         raise ImageError(f"the picture is damaged or cut short ({error})") from None
 
 
@@ -70,6 +72,10 @@ def from_pil(image: Image.Image) -> np.ndarray:
         raise ImageError(
             f"the picture is too small or too narrow to hold a chart ({image.width} x {image.height} pixels)"
         )
+    try:
+        image.load()
+    except OSError as error:
+        raise ImageError(f"the picture is damaged or cut short ({error})") from None
     image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):  # Pillow would clip these to 255, not scale them
         image = Image.fromarray(_as_bytes(np.asarray(image)))

@@ -2,7 +2,7 @@
 
 import torch
 
-from chartdata.errors import ModelError, UsageError
+from chartdata.errors import DeviceError, UsageError
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -15,7 +15,7 @@ def choose_device(name: str = "auto") -> torch.device:
     if device.type != "cpu" and (
         device.type != choose_device().type or (device.index or 0) >= torch.accelerator.device_count()
     ):
-        raise ModelError(f"this machine has no device {name!r}; use --device cpu")
+        raise DeviceError(f"this machine has no device {name!r}; use --device cpu")
     return device
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 from huggingface_hub import snapshot_download
-from huggingface_hub.errors import HfHubHTTPError, HFValidationError, LocalEntryNotFoundError
+from huggingface_hub.errors import HFValidationError
 from PIL import Image, ImageDraw, ImageFont
 from safetensors import SafetensorError
 from transformers import AutoTokenizer, Pix2StructForConditionalGeneration, Pix2StructImageProcessor
@@ -28,19 +28,21 @@ def locate(name: str) -> Path:
     if Path(name).is_dir():
         return Path(name)
     revision = DEFAULT_REVISION if name == DEFAULT_NAME else None
+    cause = "it has no safetensors"
     for local_only in (True, False):  # a copy is used without asking the network
         try:
             folder = Path(snapshot_download(name, revision=revision, allow_patterns=FILES, local_files_only=local_only))
         except HFValidationError:
             raise ModelError(f"Matcha: {name} is neither a folder nor the name of a model on huggingface.co") from None
-        except (LocalEntryNotFoundError, HfHubHTTPError, OSError):
+        except Exception as error:  # the hub passes on its HTTP client's errors too
+            cause = type(error).__name__
             continue
         if any(folder.glob("*.safetensors")):
             return folder
     pin = f" --revision {revision}" if revision else ""
     raise ModelError(
         f"Bar, line and dot charts need the Matcha model {name}. There is no copy here, and it could not be "
-        f"downloaded from huggingface.co. On a machine with a network, run\n"
+        f"downloaded from huggingface.co ({cause}). On a machine with a network, run\n"
         f"    hf download {name}{pin} --exclude '*.bin' --local-dir matcha\n"
         f"then copy the folder here and pass `--matcha matcha`. Scatter plots need no download."
     )

@@ -16,7 +16,9 @@ LABELS = 4
 
 
 def _sayings(dice: Dice) -> list[str]:
-    kind = dice.weighted({"ticks": 8, "values": 3, "powers": 0.7, "categories": 6.5, "titles": 1, "notes": 0.8})
+    kind = dice.weighted(
+        {"ticks": 8, "values": 3, "powers": 0.7, "offsets": 0.3, "categories": 6.5, "titles": 1, "notes": 0.8}
+    )
     if kind in ("ticks", "values"):
         exponent = dice.choice([-4, -3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7])
         step = (dice.choice([1, 1, 2, 2.5, 5, 5]) if kind == "ticks" else 1) * 10.0 ** min(exponent, 7)
@@ -26,6 +28,8 @@ def _sayings(dice: Dice) -> list[str]:
     if kind == "powers":
         spell = text.power_speller(dice)
         return [spell(dice.choice([1, 1, 1, 1, 2, 5]) * 10.0 ** dice.randint(-9, 9)) for _ in range(LABELS)]
+    if kind == "offsets":
+        return [text.axis_offset(dice) for _ in range(LABELS)]
     if kind == "categories":
         return [label[:32].strip() for label in dice.sample(text.categories(dice, 12), LABELS)]
     return [(text.axis_title if kind == "titles" else text.note)(dice)[-44:].strip() for _ in range(LABELS)]

@@ -148,6 +148,15 @@ def number_speller(dice: Dice, step: float, largest: float) -> Speller:
     return spell
 
 
+def axis_offset(dice: Dice) -> str:
+    """What plotting programs print at an axis's end."""
+    exponent, added = dice.choice([*range(-12, -1), *range(2, 13)]), round(dice.uniform(1, 9.9), dice.randint(0, 3))
+    power, shift = "10" + str(exponent).translate(RAISE), f"{dice.choice('++−')}{added:g}e{dice.randint(1, 9)}"
+    return dice.choice(
+        [f"1e{exponent}", f"×{power}", f"x {power}", f"(×{power})", shift, shift, f"1e{exponent}{shift}"]
+    )
+
+
 def power_speller(dice: Dice) -> Speller:
     """For a logarithmic axis's decades."""
     style = dice.weighted({"power": 5, "plain": 4, "exponent": 1})

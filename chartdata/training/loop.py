@@ -11,6 +11,7 @@ from accelerate import Accelerator
 from accelerate.utils import send_to_device
 from torch.utils.data import DataLoader
 
+from chartdata.errors import ModelError
 from chartdata.models import store
 from chartdata.models.device import best_dtype, choose_device
 from chartdata.training import checkpoint
@@ -50,6 +51,8 @@ def fit(task: Task[Any], lessons: Any, recipe: Recipe, out: Path, device: str = 
     batches = iter(DataLoader(lessons, batch_size=None, sampler=numbers, num_workers=recipe.workers))
 
     def save() -> None:
+        if not all(tensor.isfinite().all() for tensor in network.state_dict().values()):
+            raise ModelError(f"training diverged by step {at.step}; {out} keeps the last good checkpoint, if any")
         if accelerator.is_main_process:
             checkpoint.write(saved, network, steppers, at)
             store.write(network, out)

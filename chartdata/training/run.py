@@ -25,6 +25,7 @@ from chartdata.training.task import Task
 from chartdata.training.whole_picture import PlotAreaTask, RouterTask
 
 log = logging.getLogger(__name__)
+RECIPE = "recipe.yaml"
 TASKS: dict[str, type[Task[Any]]] = {task.kind.name: task for task in (RouterTask, PlotAreaTask, SeriesTask, DonutTask)}
 
 
@@ -69,12 +70,15 @@ def train(recipe: Recipe, out: Path, data: Path | None = None, device: str = "au
         raise UsageError(f"{folder} has no checkpoint to resume")
     if not resume and (folder / store.WEIGHTS).exists():
         raise UsageError(f"{folder} already holds a network: pass --resume to go on with it, or choose another -o")
+    if ":" in device:
+        raise UsageError("training takes --device cuda; choose the card with CUDA_VISIBLE_DEVICES")
     network = build(recipe)
     state = PartialState(cpu=choose_device(device).type == "cpu")
     charts = labelled_images(data) if data else None
     with state.main_process_first():
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "recipe.yaml").write_text(yaml.safe_dump(recipe.model_dump(), sort_keys=False), encoding="utf-8")
+        if not resume:
+            (folder / RECIPE).write_text(yaml.safe_dump(recipe.model_dump(), sort_keys=False), encoding="utf-8")
         charts = charts or _generated(recipe, out)
     task = TASKS[recipe.network]
     fit(task(network), task.lessons(recipe, network.config, charts), recipe, folder, device)

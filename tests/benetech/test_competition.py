@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from by_hand import bars, scatter
+from by_hand import bars, scatter, text
 from chartdata.benetech import submission
 from chartdata.benetech.annotations import Answer, read_answer
 from chartdata.benetech.metric import chart_score, series_score
@@ -53,3 +53,10 @@ def test_every_chart_gets_two_valid_rows():
         *("b_x,0,vertical_bar", "b_y,0,vertical_bar"),
         *('c_x,"\'=x,y;-N",line', "c_y,-1;2.5,line"),
     ]
+
+
+def test_measured_values_are_submitted_without_the_axiss_multiplier():
+    evidence = bars("a | b", ("Ash", "Birch"), (10, 20))
+    evidence.texts.append(text("1e6", 75, 28))
+    assert [mark.y for mark in read(evidence).marks] == [1e7, 2e7]
+    assert submission.answer(read(evidence)).y == [10, 20]

@@ -1,4 +1,5 @@
 import csv
+import itertools
 import json
 import os
 import shutil
@@ -6,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+import torch
 from PIL import Image
 
 from chartdata.cli import main
@@ -113,3 +115,18 @@ def test_synth_then_train_then_extract(run, examples, tmp_path):
     code, _, messages = run("extract", examples / "scatter.png", "--weights", tmp_path / "run")
     assert code == 0
     assert "using donut from" in messages
+
+
+def test_a_lost_gpu_stops_extract_but_not_submit(run, examples, tmp_path, monkeypatch):
+    observe, calls = Observer.observe, itertools.count()
+
+    def lost_twice(self, pictures, chart_type):
+        if next(calls) < 2:
+            raise torch.AcceleratorError("device lost")
+        return observe(self, pictures, chart_type)
+
+    monkeypatch.setattr(Observer, "observe", lost_twice)
+    shutil.copy(examples / "scatter.png", tmp_path)
+    assert run("extract", tmp_path, "-o", tmp_path / "a.csv")[0] == 1
+    assert run("submit", tmp_path, "-o", tmp_path / "s.csv")[0] == 0
+    assert rows(tmp_path / "s.csv")[0]["data_series"].count(";") == 7

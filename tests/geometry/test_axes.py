@@ -127,3 +127,28 @@ def test_minor_ticks_do_not_pull_labels():
     evidence = with_x(blank(), ["0", "1", "2"])
     evidence.x_ticks += [Spot(x, 340) for x in range(80, 460, 20)]
     assert reading(evidence)[0].calibration.value(160) == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("note", ["-+2e3", "×104", "le6"])
+def test_a_garbled_note_at_the_axiss_end_is_doubted(note):
+    evidence = with_y(blank(), "012")
+    evidence.texts.append(text(note, 80, 28))
+    assert reading(evidence, "y")[1] == {"multiplier_unsure"}
+
+
+def test_an_offset_is_added():
+    evidence = with_y(blank(), "012")
+    evidence.texts.append(text("+2e3", 80, 28))
+    assert reading(evidence, "y")[0].calibration.value(190) == pytest.approx(2001)
+
+
+def test_a_word_on_a_numeric_axis_matters_where_there_are_marks():
+    assert reading(with_x(blank(), ["Control", "1", "10", "100", "1000"]), marks=[60])[1] == {"ticks_disagree"}
+
+
+def test_m_is_a_million_beside_k():
+    assert reading(with_x(blank(), ["0", "500k", "1m", "1.5m", "2m"]))[0].calibration.value(260) == pytest.approx(1e6)
+
+
+def test_powers_of_ten_read_flat_are_doubted():
+    assert reading(with_x(blank(), ["101", "102", "103"]))[1] == {"ambiguous_numbers"}

@@ -124,3 +124,60 @@ def test_an_axis_title_taken_for_a_label_is_not_a_category():
 
 def test_values_written_twice_are_one_series():
     assert pairs(read(bars("Tree | Count | Count;" + ";".join(f"{x} | {y} | {y}" for x, y in RIGHT)))) == RIGHT
+
+
+def with_value_labels(evidence, labels):
+    evidence.texts = [label for label in evidence.texts if label.role != "y_label"]
+    return with_y(evidence, labels)
+
+
+def printed(evidence, labels):
+    evidence.texts += [
+        text(says, end.x, end.y - 9, "value") for says, end in zip(labels, evidence.bar_ends, strict=True)
+    ]
+    return evidence
+
+
+@pytest.mark.parametrize(
+    ("axis", "values"),
+    [
+        (("1000", "1002", "1004", "1006", "1008"), (1005, 1001, 1001, 1007)),
+        (("1", "10", "100", "1000", "10000"), (15, 90, 1000, 40)),
+    ],
+)
+def test_truncated_and_log_axes_do_not_loosen_the_check(axis, values):
+    rows = [(label, value) for (label, _), value in zip(RIGHT, values, strict=True)]
+    assert codes(read(with_value_labels(bars(written(rows)), axis))) == {"values_disagree"}
+
+
+def test_the_last_label_does_not_vanish_with_its_bar():
+    chart = read(bars(written(RIGHT[:3]), values=(10, 20, 30)))
+    assert (chart.x_axis.labels[-1], codes(chart)) == ("Oak", {"missing_rows"})
+
+
+def test_marks_that_belong_to_no_label_are_reported():
+    evidence = bars(written(RIGHT))
+    evidence.markers.append(Marker(200, 80))
+    assert codes(read(evidence)) == {"unexplained_marks"}
+
+
+def test_a_break_in_the_value_axis_is_reported():
+    evidence = bars(written([*RIGHT[:3], ("Oak", 40)]), values=(10, 20, 30, 40))
+    assert codes(read(with_value_labels(evidence, ("0", "10", "20", "30", "500")))) == {"ticks_disagree"}
+
+
+def test_printed_thousands_with_points():
+    says = ("500", "1.000", "1.500", "750")
+    evidence = bars(written(zip((label for label, _ in RIGHT), says, strict=True)))
+    chart = read(printed(with_value_labels(evidence, ()), says))
+    assert ([mark.y for mark in chart.marks], chart.status) == ([500, 1000, 1500, 750], "ok")
+
+
+def test_printed_values_must_be_in_proportion_to_their_bars():
+    evidence = bars(written(RIGHT), values=(10, 20, 3, 15))
+    assert codes(read(printed(with_value_labels(evidence, ()), ("10", "20", "30", "15")))) == {"values_disagree"}
+
+
+def test_signs_and_points_in_labels_count():
+    chart = read(bars(written([("1", 10), ("0.5", 20), ("0", 30), ("15", 15)]), ("-1", "-0.5", "0", "1.5")))
+    assert (chart.x_axis.labels, codes(chart)) == (["-1", "-0.5", "0", "1.5"], {"labels_unsure"})

@@ -34,7 +34,7 @@ def test_a_legends_sample_is_not_a_point(found_as_sample):
 def test_letters_and_things_outside_the_plot_are_not_points():
     evidence = scatter()
     evidence.texts.append(text("n = 20", 300, 200))
-    evidence.markers += [Marker(315, 200, 0.5), Marker(490, 390)]
+    evidence.markers += [Marker(315, 200, 0.45), Marker(490, 390)]
     assert pairs(read(evidence)) == [(1, 10), (3, 30)]
 
 
@@ -71,3 +71,9 @@ def test_the_routers_doubt_is_passed_on():
 def test_markers_that_are_all_faint_are_kept_and_doubted():
     chart = read(scatter([(160, 265, 0.3), (360, 115, 0.35)]))
     assert (pairs(chart), codes(chart)) == ([(1, 10), (3, 30)], {"points_unsure"})
+
+
+def test_a_clear_marker_that_is_set_aside_is_reported():
+    evidence = scatter()
+    evidence.markers.append(Marker(485, 200))
+    assert codes(read(evidence)) == {"points_unsure"}

@@ -1,7 +1,10 @@
+import contextlib
 import io
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from chartdata import ImageError
@@ -83,3 +86,14 @@ def test_ids_are_paths_below_the_folder_and_never_collide(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     assert [entry.id for entry in gather([tmp_path, tmp_path / "a.png"])] == ["a.JPG", "a.png", "sub/fig.1"]
+
+
+@given(st.sampled_from(["JPEG", "TIFF", "PNG"]), st.integers(0, 200), st.integers(0, 255))
+@pytest.mark.filterwarnings("ignore")
+def test_a_damaged_header_gives_a_picture_or_an_image_error(kind, place, byte):
+    exif = Image.Exif()
+    exif[0x0112], exif[0x010F] = 6, "camera"
+    data = bytearray(saved(Image.effect_mandelbrot((64, 48), (-2, -1, 1, 1), 20), kind, exif=exif))
+    data[place] = byte
+    with contextlib.suppress(ImageError):
+        assert all(page.shape[2] == 3 for page in images.decode(bytes(data)))
