@@ -71,6 +71,9 @@ def _choose_label(slot: Slot, row: Row, alike: float, doubts: _Doubts) -> str:
     """Matcha reads hard text better, but also invents; Donut wins where it is sure or the two are far apart."""
     if not slot.lines or comparable(slot.label) == comparable(row.label):
         return slot.label if slot.confidence > 0.97 else row.label
+    if slot.label[:1].isalpha() and row.label.startswith(slot.label + " ") and len(slot.label) > 5:
+        doubts.add("labels_unsure", f"{slot.label} / {row.label}", slot.place)
+        return row.label  # the detector probably missed a line of it
     digits_differ = re.findall(r"\d", slot.label) != re.findall(r"\d", row.label)
     if alike < 0.8 or digits_differ or slot.confidence > 0.7:
         doubts.add("labels_unsure", f"{slot.label} / {row.label}", slot.place)

@@ -74,7 +74,23 @@ def _labelled(evidence: Evidence, direction: Direction) -> list[Slot]:
             slots[-1].lines.append(line)
         else:
             slots.append(Slot(place, [line]))
-    return slots
+    return _rejoined(slots, direction)
+
+
+def _rejoined(slots: list[Slot], direction: Direction) -> list[Slot]:
+    """Stacked lines that stand much closer than labels usually do are one wrapped label."""
+    if len(slots) < 3:
+        return slots
+    usual, joined_up = np.percentile(np.diff([slot.pixel for slot in slots]), 75), slots[:1]
+    for before, slot in pairwise(slots):
+        stacked = any(_follows(line, other) for line in slot.lines for other in before.lines)
+        if stacked and slot.pixel - before.pixel < 0.45 * usual:
+            lines = joined_up[-1].lines + slot.lines
+            middle = statistics.mean(line.y for line in lines) if direction == "y" else joined_up[-1].pixel
+            joined_up[-1] = Slot(middle, lines)
+        else:
+            joined_up.append(slot)
+    return joined_up
 
 
 def _pitch(slots: Sequence[Slot]) -> float:

@@ -181,3 +181,15 @@ def test_printed_values_must_be_in_proportion_to_their_bars():
 def test_signs_and_points_in_labels_count():
     chart = read(bars(written([("1", 10), ("0.5", 20), ("0", 30), ("15", 15)]), ("-1", "-0.5", "0", "1.5")))
     assert (chart.x_axis.labels, codes(chart)) == (["-1", "-0.5", "0", "1.5"], {"labels_unsure"})
+
+
+def test_the_lines_of_a_wrapped_label_are_joined_when_each_has_a_tick():
+    evidence = with_x(blank("horizontal_bar"), ["0", "20", "40"])
+    with_y(evidence, ["Ash", "Oak", "Silver", "birch"], [80, 180, 273, 287])
+    evidence.decoded = Decoded("Tree | Count<0x0A>Ash | 1<0x0A>Oak | 2<0x0A>Silver birch | 3")
+    assert read(evidence).y_axis.labels == ["Ash", "Oak", "Silver birch"]
+
+
+def test_matcha_supplies_a_line_that_the_detector_missed():
+    chart = read(bars(written([("Common ash tree", 10), *RIGHT[1:]]), ("Common", "Birch", "Cedar", "Oak")))
+    assert pairs(chart)[0] == ("Common ash tree", 10)
