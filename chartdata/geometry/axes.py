@@ -14,6 +14,7 @@ from chartdata.geometry.labels import aligned_families, positions
 from chartdata.geometry.titles import axis_title
 
 NAMES = {"x": "horizontal", "y": "vertical"}
+_LOOKALIKES = str.maketrans("OoSIl", "00511")
 _OFFSET_LIKE = re.compile(r"(?=.*\d)[-+×xX*·()eElO\d⁰¹²³⁴⁵⁶⁷⁸⁹⁻., ]{3,}")
 
 
@@ -33,6 +34,12 @@ class Reading:
     @property
     def place(self) -> Box:
         return Box.around(corner for label in self.labels for corner in label.corners())
+
+
+def _as_digits(text: Text) -> Text:
+    """Read alone, a 0 may be an O. Trying the digit is safe, since it still has to fit the scale."""
+    digits = text.text.translate(_LOOKALIKES)
+    return replace(text, text=digits) if text.role.endswith("_label") and numbers.parse_any(digits) else text
 
 
 def _origin(evidence: Evidence, direction: Direction, numeric: Sequence[Text]) -> tuple[Text, float] | None:
@@ -165,6 +172,7 @@ def _with_offset(reading: Reading, notes: Sequence[Text]) -> tuple[Calibration, 
 
 def numeric_axis(evidence: Evidence, direction: Direction, marks: Sequence[float] = ()) -> tuple[Axis, list[Issue]]:
     """`marks` are the pixels that will be converted. The axis has no calibration if none can be trusted."""
+    evidence = replace(evidence, texts=list(map(_as_digits, evidence.texts)))
     axis, readings = Axis(axis_title(evidence, direction)), _readings(evidence, direction)
     name, best = f"The {NAMES[direction]} axis", readings[0] if readings else None
     # Any two labels fit a line, so two prove nothing when there are others that disagree.

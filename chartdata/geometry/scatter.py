@@ -12,6 +12,7 @@ from scipy.spatial import KDTree
 from chartdata.chart import Axis, Chart, Issue, Mark, Series
 from chartdata.evidence import SURE, Box, Evidence, Marker, Spot
 from chartdata.geometry.axes import numeric_axis
+from chartdata.geometry.dotted import line_dots
 from chartdata.geometry.legend import legend_entries
 from chartdata.numbers import supported
 
@@ -31,7 +32,7 @@ def _field(evidence: Evidence, x_axis: Axis, y_axis: Axis) -> Box:
 
 
 def _candidates(evidence: Evidence, field: Box) -> tuple[list[Marker], list[Marker]]:
-    """Markers that may be data, and sure ones set aside as bits of letters or as lying just outside the plot."""
+    """Markers that may be data, and sure ones set aside as bits of letters or dotted lines, or as off the plot."""
     samples = [sample for sample, _ in legend_entries(evidence)]
     side = max(field.width, field.height)
     words = [text for text in evidence.texts if text.confidence > 0.5 and text.width > text.height * 0.5]
@@ -44,7 +45,8 @@ def _candidates(evidence: Evidence, field: Box) -> tuple[list[Marker], list[Mark
             kept.append(marker)
         elif marker.score >= SURE + 0.1 and field.holds(marker.x, marker.y, 0.2 * side):
             set_aside.append(marker)
-    return kept, set_aside
+    dots = line_dots(kept)
+    return [marker for marker in kept if marker not in dots], set_aside + [dot for dot in dots if dot.score >= SURE]
 
 
 def _likely(candidates: Sequence[Marker]) -> list[Marker]:

@@ -152,3 +152,8 @@ def test_m_is_a_million_beside_k():
 
 def test_powers_of_ten_read_flat_are_doubted():
     assert reading(with_x(blank(), ["101", "102", "103"]))[1] == {"ambiguous_numbers"}
+
+
+def test_letters_that_look_like_digits():
+    axis, issues = reading(with_x(blank(), ["O", "S", "1O"]))
+    assert (axis.calibration.value(260), issues) == (pytest.approx(5), set())
