@@ -56,9 +56,23 @@ def _likely(candidates: Sequence[Marker]) -> list[Marker]:
     return [marker for marker in candidates if marker.score >= least]
 
 
-def _looks_differ(points: Sequence[Marker]) -> bool:
+def _other_colour(points: Sequence[Marker]) -> np.ndarray:
     colours = np.array([list(bytes.fromhex(point.colour[1:])) for point in points])
-    other_colour = np.abs(colours - np.median(colours, axis=0)).max(1) > 90
+    return np.asarray(np.abs(colours - np.median(colours, axis=0)).max(1) > 90)
+
+
+def _misfits(points: Sequence[Marker], field: Box) -> list[Marker]:
+    """Markers on the plot's rim that are unlike the rest: often an axis's arrowhead, or a tick."""
+    size, rim = statistics.median(point.size for point in points), 0.03 * max(field.width, field.height)
+    return [
+        point
+        for point, odd in zip(points, _other_colour(points), strict=True)
+        if (odd or not 0.65 < point.size / size < 1.5) and not field.holds(point.x, point.y, -rim)
+    ]
+
+
+def _looks_differ(points: Sequence[Marker]) -> bool:
+    other_colour = _other_colour(points)
     shapes = Counter(point.shape for point in points)
     return bool(other_colour.sum() >= max(2, 0.08 * len(points)) or max(shapes.values()) < 0.65 * len(points))
 
@@ -83,7 +97,8 @@ def read_scatter(evidence: Evidence) -> Chart:
     x_axis, x_issues = numeric_axis(evidence, "x", [marker.x for marker in sure])
     y_axis, y_issues = numeric_axis(evidence, "y", [marker.y for marker in sure])
     chart = Chart(x_axis=x_axis, y_axis=y_axis, issues=x_issues + y_issues)
-    candidates, set_aside = _candidates(evidence, _field(evidence, x_axis, y_axis))
+    field = _field(evidence, x_axis, y_axis)
+    candidates, set_aside = _candidates(evidence, field)
     points = _likely(candidates)
     if not points:
         chart.issues.append(Issue("no_marks", "No points were found.", evidence.plot_area))
@@ -106,7 +121,8 @@ def read_scatter(evidence: Evidence) -> Chart:
         name = entries[0][1].text if len(entries) == 1 else ""
         shape, colour = statistics.mode(point.shape for point in points), max(points, key=lambda p: p.score).colour
         chart.series = [Series(marks, "points", name, colour=colour, marker=shape)]
-        chart.issues += _doubts(evidence, points, set_aside + [m for m in candidates if m.score < SURE + 0.1])
+        faint = [marker for marker in candidates if marker.score < SURE + 0.1]
+        chart.issues += _doubts(evidence, points, list({*set_aside, *faint, *_misfits(points, field)}))
     return chart
 
 

@@ -83,3 +83,9 @@ def test_a_dotted_trend_line_is_not_data_but_a_close_even_series_is():
     run = [(80 + 6 * step, 300 - 3 * step, 0.8, 3) for step in range(50)]
     assert pairs(read(scatter([*run, (160, 115), (260, 115), (360, 265)]))) == [(1, 30), (2, 30), (3, 10)]
     assert len(read(scatter(run)).marks) == 50
+
+
+def test_an_odd_marker_on_the_rim_is_doubted():
+    evidence = scatter()
+    evidence.markers.append(Marker(460, 340, size=12))
+    assert codes(read(evidence)) == {"points_unsure"}
