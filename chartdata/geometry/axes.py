@@ -14,6 +14,7 @@ from chartdata.geometry.labels import aligned_families, positions
 from chartdata.geometry.titles import axis_title
 
 NAMES = {"x": "horizontal", "y": "vertical"}
+MOST_MENDED = 30  # labels; mending takes cubic time
 _LOOKALIKES = str.maketrans("OoSIl", "00511")
 _OFFSET_LIKE = re.compile(r"(?=.*\d)[-+×xX*·()eElO\d⁰¹²³⁴⁵⁶⁷⁸⁹⁻., ]{3,}")
 
@@ -26,6 +27,7 @@ class Reading:
     pixels: list[float]
     convention: numbers.Convention
     fit: Fit
+    signs_mended: bool = False
 
     @property
     def inliers(self) -> list[Text]:
@@ -65,6 +67,22 @@ def _spans_the_plot(evidence: Evidence, labels: Sequence[Text], direction: Direc
     return not in_legend and labels[-1].along(direction) - labels[0].along(direction) > 0.4 * (high - low)
 
 
+def _fit_with_mended_signs(
+    direction: Direction, pixels: list[float], values: list[float], weights: list[float], tolerance: float
+) -> Fit | None:
+    """A minus sign and a tick mark are easily confused. Tries every place where a rising axis could cross zero."""
+    rising = 1 if direction == "x" else -1
+    fits = []
+    for zero in [*pixels, rising * math.inf]:
+        signed = [
+            math.copysign(value, (pixel - zero) * rising or 1) for pixel, value in zip(pixels, values, strict=True)
+        ]
+        fit = fit_scale(pixels, signed, weights, tolerance)
+        if fit and fit.calibration.slope * rising > 0 and len(fit.inliers) >= max(3, 0.7 * len(pixels)):
+            fits.append(fit)
+    return max(fits, key=lambda fit: fit.merit, default=None)
+
+
 def _readings(evidence: Evidence, direction: Direction) -> list[Reading]:
     """The best reading of every row or column of numbers, best first."""
     numeric = [text for text in evidence.texts if numbers.parse(text.text, "loose") or numbers.parse_any(text.text)]
@@ -88,10 +106,13 @@ def _readings(evidence: Evidence, direction: Direction) -> list[Reading]:
         says = [label.text for label in labels]
         for convention in numbers.conventions(says):
             parsed = numbers.parse_all(says, convention)
-            if fit := fit_scale(
-                pixels, [number.value if number else math.nan for number in parsed], weights, tolerance
-            ):
+            values = [number.value if number else math.nan for number in parsed]
+            if fit := fit_scale(pixels, values, weights, tolerance):
                 tried.append(Reading(labels, pixels, convention, fit))
+            poor = not fit or len(fit.inliers) < 0.7 * len(labels) or (fit.calibration.slope > 0) != (direction == "x")
+            if poor and len(labels) <= MOST_MENDED and any(value < 0 for value in values):
+                mended = _fit_with_mended_signs(direction, pixels, values, weights, tolerance)
+                tried += [Reading(labels, pixels, convention, mended, signs_mended=True)] if mended else []
         best = max(tried, key=lambda reading: len(reading.fit.inliers), default=None)
         if best and (vouched or len(best.fit.inliers) >= max(3, 0.6 * len(labels))):
             readings.append(best)
@@ -139,7 +160,7 @@ def _doubts(
     ):
         says = ", ".join(label.text for label, _ in strays[:4])
         yield Issue("ticks_disagree", f"Some labels on {name} ({says}) do not fit its scale.", best.place)
-    if statistics.median(label.confidence for label in inliers) < 0.8:
+    if best.signs_mended or statistics.median(label.confidence for label in inliers) < 0.8:
         yield Issue("labels_unsure", f"The labels on {name} were hard to read.", best.place)
     if (calibration.slope > 0) != (direction == "x"):
         yield Issue("reversed_axis", f"The values on {name} run backwards; check for missed minus signs.", best.place)

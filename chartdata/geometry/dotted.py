@@ -5,9 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial import KDTree
 
-from chartdata.evidence import SURE, Marker
+from chartdata.evidence import SURE, Marker, Spot
 
 LEAST_DOTS = 15
+
+
+def grid_dashes(markers: Sequence[Marker], x_ticks: Sequence[Spot], y_ticks: Sequence[Spot]) -> set[Marker]:
+    """Weak markers in line with a tick, if there are far too many of them for chance."""
+    xs, ys = np.array([tick.x for tick in x_ticks]), np.array([tick.y for tick in y_ticks])
+    weak = [marker for marker in markers if marker.score < 0.6]
+    in_line = {m for m in weak if np.abs(np.append(xs - m.x, ys - m.y)).min(initial=99) < max(0.4 * m.size, 2.5)}
+    return in_line if len(in_line) >= max(6, 0.6 * len(weak)) else set()
 
 
 def line_dots(markers: Sequence[Marker]) -> set[Marker]:

@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from chartdata.chart import Axis, Chart, Issue, Mark, Series
 from chartdata.evidence import SURE, Box, Evidence, Marker, Spot
 from chartdata.geometry.axes import numeric_axis
-from chartdata.geometry.dotted import line_dots
+from chartdata.geometry.dotted import grid_dashes, line_dots
 from chartdata.geometry.legend import legend_entries
 from chartdata.numbers import supported
 
@@ -45,7 +45,7 @@ def _candidates(evidence: Evidence, field: Box) -> tuple[list[Marker], list[Mark
             kept.append(marker)
         elif marker.score >= SURE + 0.1 and field.holds(marker.x, marker.y, 0.2 * side):
             set_aside.append(marker)
-    dots = line_dots(kept)
+    dots = line_dots(kept) | grid_dashes(kept, evidence.x_ticks, evidence.y_ticks)
     return [marker for marker in kept if marker not in dots], set_aside + [dot for dot in dots if dot.score >= SURE]
 
 

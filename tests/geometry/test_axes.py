@@ -157,3 +157,13 @@ def test_powers_of_ten_read_flat_are_doubted():
 def test_letters_that_look_like_digits():
     axis, issues = reading(with_x(blank(), ["O", "S", "1O"]))
     assert (axis.calibration.value(260), issues) == (pytest.approx(5), set())
+
+
+@pytest.mark.parametrize(
+    ("labels", "middle"),
+    [(["-50", "40", "30", "-20", "10"], -30), (["20", "-10", "0", "-10", "20"], 0), (["-1", "2", "-3", "-4", "5"], 3)],
+)
+def test_minus_signs_confused_with_ticks_are_mended_and_doubted(labels, middle):
+    axis, issues = reading(with_y(blank(), labels), "y")
+    assert axis.calibration.value(190) == pytest.approx(middle, abs=1e-6)
+    assert (axis.calibration.slope < 0, issues) == (True, {"labels_unsure"})

@@ -89,3 +89,8 @@ def test_an_odd_marker_on_the_rim_is_doubted():
     evidence = scatter()
     evidence.markers.append(Marker(460, 340, size=12))
     assert codes(read(evidence)) == {"points_unsure"}
+
+
+def test_the_dashes_of_a_grid_are_not_points():
+    dashes = [(x, 190, 0.5) for x in (70, 101, 145, 170, 222, 300, 333, 420)]
+    assert pairs(read(scatter([*dashes, (160, 265), (360, 115)]))) == [(1, 10), (3, 30)]
