@@ -30,7 +30,8 @@ def _come_what_may(options: dict[str, Any], inputs: Sequence["Input"]) -> Iterat
                     yield chart
         except DeviceError as error:
             common.say(f"{error}\nGoing on with the CPU.")
-            extractor = Extractor(**options | {"device": "cpu", "matcha": extractor.matcha})
+            options = options | {"device": "cpu", "matcha": extractor.matcha}
+            extractor = Extractor(**options)
         except ModelError as error:
             common.say(f"{error}\nGoing on without Matcha.")
             extractor.matcha = None
