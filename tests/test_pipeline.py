@@ -122,3 +122,13 @@ def test_the_example_on_a_gpu(examples, truth):
     extractor = chartdata.Extractor()
     assert extractor.device.type != "cpu"
     assert_reads(extractor.extract(examples / "scatter.png"), truth)
+
+
+def test_an_offset_at_the_axiss_end_is_applied(extractor):
+    points = np.array([(1, 2000.1), (2, 2000.3), (3, 2000.2), (4, 2000.5), (5, 2000.4)])
+
+    def draw(axes):
+        axes.scatter(*points.T)
+        axes.ticklabel_format(axis="y", useOffset=2000)
+
+    assert_reads(extractor.extract(drawn(draw)), points)
