@@ -60,6 +60,10 @@ class Spot:
         return self.x if direction == "x" else self.y
 
 
+def place_of(spots: Iterable[Spot]) -> Box:
+    return Box.around([(spot.x, spot.y) for spot in spots], 8)
+
+
 @dataclass(frozen=True)
 class Marker(Spot):
     size: float = 6.0
@@ -130,6 +134,11 @@ class Evidence:
     def chart_type(self) -> ChartType | None:
         best = max(self.type_scores, key=self.type_scores.__getitem__)
         return next((kind for kind in CHART_TYPES if kind == best), None)
+
+    @property
+    def area(self) -> Box:
+        """The plot area, or the whole picture where none was found."""
+        return self.plot_area or Box(0, 0, self.width, self.height)
 
     def texts_in_role(self, role: Role) -> list[Text]:
         return [text for text in self.texts if text.role == role]

@@ -14,6 +14,7 @@ import numpy as np
 import torch
 from PIL import Image
 
+from chartdata import defaults
 from chartdata.chart import Chart, Issue, Source
 from chartdata.errors import ChartdataError, DeviceError, ImageError, UsageError
 from chartdata.evidence import CHART_TYPES, ChartType, Evidence
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from chartdata.models.matcha import Matcha
 
 Picture = str | os.PathLike[str] | bytes | Image.Image | np.ndarray | inputs.Input
+VERSION = version("chartdata")
 ROUTES = ("matcha",)
 MOST_PIXELS_HELD = 50_000_000
 
@@ -73,7 +75,7 @@ class Extractor:
         route: str = "matcha",
         device: str = "auto",
         weights: str | os.PathLike[str] | None = None,
-        matcha: str | os.PathLike[str] | None = "google/deplot",
+        matcha: str | os.PathLike[str] | None = defaults.MATCHA,
         chart_type: ChartType | None = None,
     ) -> None:
         if route not in ROUTES:
@@ -144,8 +146,15 @@ class Extractor:
         weights = self.observer.fingerprints | (
             {"matcha": self.decoder.identity} if evidence and evidence.decoded else {}
         )
-        made = {"version": version("chartdata"), "route": self.route, "weights": weights}
-        return replace(chart, id=blank.id, chart=blank.chart, source=blank.source, **made)  # type: ignore[arg-type]
+        return replace(
+            chart,
+            id=blank.id,
+            chart=blank.chart,
+            source=blank.source,
+            version=VERSION,
+            route=self.route,
+            weights=weights,
+        )
 
 
 @lru_cache(maxsize=1)

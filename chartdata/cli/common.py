@@ -16,7 +16,6 @@ from chartdata.files import replacing
 from chartdata.io.csv import inert
 
 T = TypeVar("T")
-DEFAULT_MATCHA = "google/deplot"
 SOME_WITHOUT_VALUES = 3
 
 Route = Annotated[Literal["matcha"], typer.Option(help="How bar, line and dot charts are read.")]

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from chartdata import defaults
 from chartdata.cli import common
 from chartdata.errors import UsageError
 from chartdata.evidence import CHART_TYPES
@@ -17,7 +18,7 @@ def evaluate(
     route: common.Route = "matcha",
     device: common.Device = "auto",
     weights: common.Weights = None,
-    matcha: common.MatchaName = common.DEFAULT_MATCHA,
+    matcha: common.MatchaName = defaults.MATCHA,
     chart_type: common.KnownType = None,
     overlay: common.Overlay = None,
 ) -> None:

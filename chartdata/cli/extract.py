@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 
+from chartdata import defaults
 from chartdata.chart import Chart
 from chartdata.cli import common
 from chartdata.errors import UsageError
@@ -25,7 +26,7 @@ def extract(
     route: common.Route = "matcha",
     device: common.Device = "auto",
     weights: common.Weights = None,
-    matcha: common.MatchaName = common.DEFAULT_MATCHA,
+    matcha: common.MatchaName = defaults.MATCHA,
     chart_type: common.KnownType = None,
     overlay: common.Overlay = None,
 ) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from chartdata import defaults
 from chartdata.chart import Chart
 from chartdata.cli import common
 from chartdata.errors import DeviceError, ModelError, UsageError
@@ -43,7 +44,7 @@ def submit(
     route: common.Route = "matcha",
     device: common.Device = "auto",
     weights: common.Weights = None,
-    matcha: common.MatchaName = common.DEFAULT_MATCHA,
+    matcha: common.MatchaName = defaults.MATCHA,
     chart_type: common.KnownType = None,
     overlay: common.Overlay = None,
 ) -> None:

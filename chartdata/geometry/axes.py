@@ -62,7 +62,7 @@ def _origin(evidence: Evidence, direction: Direction, numeric: Sequence[Text]) -
 
 def _spans_the_plot(evidence: Evidence, labels: Sequence[Text], direction: Direction) -> bool:
     """Numbers in a line along the plot may be an axis, whatever role the detector gave them."""
-    low, high = (evidence.plot_area or Box(0, 0, evidence.width, evidence.height)).span(direction)
+    low, high = evidence.area.span(direction)
     in_legend = evidence.legend and all(evidence.legend.holds(label.x, label.y) for label in labels)
     return not in_legend and labels[-1].along(direction) - labels[0].along(direction) > 0.4 * (high - low)
 
@@ -121,7 +121,7 @@ def _readings(evidence: Evidence, direction: Direction) -> list[Reading]:
 
 def _end_notes(evidence: Evidence, direction: Direction, reading: Reading) -> list[Text]:
     """Texts at this axis's far end, and nearer to it than to the other axis's."""
-    area = evidence.plot_area or Box(0, 0, evidence.width, evidence.height)
+    area = evidence.area
     beside = statistics.median(label.along(ACROSS[direction]) for label in reading.labels)
     ends = {"x": (area.right, area.bottom), "y": (area.left, area.top)}
     ends[direction] = (area.right, beside) if direction == "x" else (beside, area.top)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from chartdata.chart import Axis, Chart, Issue, Mark, Origin, Series
-from chartdata.evidence import ACROSS, SURE, Box, Direction, Evidence
+from chartdata.evidence import ACROSS, SURE, Box, Direction, Evidence, place_of
 from chartdata.geometry.axes import numeric_axis
 from chartdata.geometry.decoded import Row, Table, parse_table
 from chartdata.geometry.gauge import Gauge
@@ -145,7 +145,7 @@ def _doubt_what_is_left_out(
     if columns > 1 or legend_entries(evidence)[1:] or doubled:
         doubts.add("several_series", place=evidence.legend)
     elif slots and (spots := unexplained(evidence, slots, along)):
-        doubts.add("unexplained_marks", place=Box.around([(spot.x, spot.y) for spot in spots], 8))
+        doubts.add("unexplained_marks", place=place_of(spots))
     if sum(end.score >= SURE for end in evidence.error_ends) >= max(2, len(slots) / 2):
         doubts.add("error_bars")
 

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from chartdata.chart import Axis, Chart, Issue, Mark, Series
-from chartdata.evidence import SURE, Box, Evidence, Marker, Spot
+from chartdata.evidence import SURE, Box, Evidence, Marker, place_of
 from chartdata.geometry.axes import numeric_axis
 from chartdata.geometry.dotted import grid_dashes, line_dots
 from chartdata.geometry.legend import legend_entries
@@ -20,14 +20,10 @@ MOST_POINTS = 2000
 RELATIVE = 0.5
 
 
-def _place(spots: Sequence[Spot]) -> Box:
-    return Box.around([(spot.x, spot.y) for spot in spots], 8)
-
-
 def _field(evidence: Evidence, x_axis: Axis, y_axis: Axis) -> Box:
     """Where data can be: the detected plot area, which is rough, grown to hold every calibrated tick."""
     xs, ys = ([pixel for pixel, _ in axis.calibration.ticks] if axis.calibration else [] for axis in (x_axis, y_axis))
-    left, top, right, bottom = evidence.plot_area or (0, 0, evidence.width, evidence.height)
+    left, top, right, bottom = evidence.area
     return Box(min([left, *xs]), min([top, *ys]), max([right, *xs]), max([bottom, *ys]))
 
 
@@ -80,16 +76,16 @@ def _looks_differ(points: Sequence[Marker]) -> bool:
 def _doubts(evidence: Evidence, points: list[Marker], unsure: list[Marker]) -> Iterator[Issue]:
     if unsure:
         sentence = f"Faint or unclear marks ({len(unsure)}) may or may not be points."
-        yield Issue("points_unsure", sentence, _place(unsure))
+        yield Issue("points_unsure", sentence, place_of(unsure))
     size = statistics.median(point.size for point in points)
     centres = [(point.x, point.y) for point in points]
     gaps = KDTree(centres).query(centres, k=2)[0][:, 1]
     if crowded := [point for point, gap in zip(points, gaps, strict=True) if gap < 0.7 * size]:
-        yield Issue("points_overlap", "Markers overlap, so some points may be hidden.", _place(crowded))
+        yield Issue("points_overlap", "Markers overlap, so some points may be hidden.", place_of(crowded))
     if len(legend_entries(evidence)) > 1 or _looks_differ(points):
         yield Issue("several_series", "There seem to be several series; all points are given as one.", evidence.legend)
     if len(whiskers := [end for end in evidence.error_ends if end.score >= SURE]) >= max(2, len(points) / 2):
-        yield Issue("error_bars", "There seem to be error bars, which were not measured.", _place(whiskers))
+        yield Issue("error_bars", "There seem to be error bars, which were not measured.", place_of(whiskers))
 
 
 def read_scatter(evidence: Evidence) -> Chart:

@@ -113,14 +113,14 @@ def _marks(evidence: Evidence) -> list[Spot]:
         found: Sequence[Spot] = evidence.line_crossings
     else:
         found = evidence.markers if evidence.chart_type == "dot" else evidence.bar_ends
-    area = evidence.plot_area or Box(0, 0, evidence.width, evidence.height)
+    area = evidence.area
     least = SURE / 2 if evidence.chart_type == "line" else SURE
     return [spot for spot in found if spot.score >= least and area.holds(spot.x, spot.y, 0.06 * area.width)]
 
 
 def unexplained(evidence: Evidence, slots: Sequence[Slot], direction: Direction) -> list[Spot]:
     """Sure marks in the plot area that belong to no category, or are of another chart type's kind."""
-    area = evidence.plot_area or Box(0, 0, evidence.width, evidence.height)
+    area = evidence.area
     pitch = _pitch(slots)
     samples = [sample for sample, _ in legend_entries(evidence)]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from chartdata.evidence import Box, Direction, Evidence, Text
+from chartdata.evidence import Direction, Evidence, Text
 
 
 def joined(lines: Iterable[Text]) -> str:
@@ -30,7 +30,7 @@ def chart_title(evidence: Evidence) -> str:
 
 
 def axis_title(evidence: Evidence, direction: Direction) -> str:
-    area = evidence.plot_area or Box(0, 0, evidence.width, evidence.height)
+    area = evidence.area
 
     def names(text: Text) -> Direction:
         return "y" if abs(text.angle) > 45 or not area.left < text.x < area.right else "x"

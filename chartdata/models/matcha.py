@@ -11,13 +11,11 @@ from PIL import Image, ImageDraw, ImageFont
 from safetensors import SafetensorError
 from transformers import AutoTokenizer, Pix2StructForConditionalGeneration, Pix2StructImageProcessor
 
-from chartdata import fonts
+from chartdata import defaults, fonts
 from chartdata.errors import ModelError
 from chartdata.evidence import Decoded, Ending
 from chartdata.models.device import best_dtype
 
-DEFAULT_NAME = "google/deplot"
-DEFAULT_REVISION = "6e76d62430da16986be3426bae32301fb9115397"
 FILES = ["*.json", "*.safetensors", "*.model"]
 PROMPT = "Generate underlying data table of the figure below:"
 MAX_TOKENS = 512
@@ -27,7 +25,7 @@ def locate(name: str) -> Path:
     """The folder that holds the model, downloaded first if there is no copy."""
     if Path(name).is_dir():
         return Path(name)
-    revision = DEFAULT_REVISION if name == DEFAULT_NAME else None
+    revision = defaults.MATCHA_REVISION if name == defaults.MATCHA else None
     cause = "it has no safetensors"
     for local_only in (True, False):  # a copy is used without asking the network
         try:

@@ -1,0 +1,4 @@
+"""Defaults that the command line needs before torch is loaded."""
+
+MATCHA = "google/deplot"
+MATCHA_REVISION = "6e76d62430da16986be3426bae32301fb9115397"
