@@ -37,6 +37,10 @@ class AxisArt:
         self.title_pen = look.title_pen.scaled(dice.uniform(0.9, 1.35))
         self.title = wrap(self.title_pen, ruler.title, length)[:2]
         self.title_gap = look.pen.size * dice.uniform(0.1, 1.4)
+        if self.angle % 90 and by_category and dice.chance(0.25):  # the title tucked in among the longest labels
+            self.title_gap = -dice.uniform(0, 0.3) * self.label_depth
+        # Programs seldom centre a label's capitals on its tick.
+        self.slip = look.pen.size * dice.triangular(-1, 1, 0) * (0.55 if self.angle % 90 else 0.2)
 
     def _fit_labels(self, pitch: float, room: float) -> None:
         dice, pen, labels = self.dice, self.look.pen, self.ruler.labels
@@ -75,7 +79,7 @@ class AxisArt:
         pen, pitch = self.look.pen, float(np.abs(np.diff(self.pixel(np.array(self.ruler.ticks)))).min()) * self.every
         if self.angle == 0 and all(len(block) == 1 for block in self.blocks):
             needed = max(pen.width(block[0]) for block in self.blocks) if self.direction == "x" else pen.height
-            factor = pitch / (needed + pen.size * self.dice.uniform(0.22, 0.6))
+            factor = pitch / (needed + pen.size * self.dice.uniform(0.15, 0.6))
             if 0.8 < factor < (1.7 if self.direction == "x" else 1.15):
                 self.look = replace(self.look, pen=pen.scaled(factor))
 
@@ -167,5 +171,5 @@ class AxisArt:
         across, anchor = level + out * (self.gap + abs(thick) * height / 2), -math.copysign(1, away * out)
         if abs(away) < 0.3 or (self.centred and self.angle % 90):
             across, anchor = across + out * abs(away) * max(map(pen.width, block)) / 2, 0
-        lines = canvas.lines(pen, block, *self._point(place, across), role, self.angle, anchor)
+        lines = canvas.lines(pen, block, *self._point(place + self.slip, across), role, self.angle, anchor)
         return TrueTick(self._point(place, level), plain(" ".join(block)), lines)

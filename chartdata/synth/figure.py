@@ -84,8 +84,11 @@ def draw_chart(dice: Dice, look: Look, kind: str) -> Canvas | None:
     area = x.area = y.area = Box(left, top, width - right, height - bottom)
     if area.width < width * 0.45 or area.height < height * 0.38:
         return None
+    if y_ruler.scale == "linear" and len(y_ruler.ticks) > 5 and not y.angle and dice.chance(0.12):
+        squashed = size * dice.uniform(0.82, 1.25) * len(y_ruler.ticks) / y.every  # labels that all but touch
+        area = x.area = y.area = area._replace(top=max(area.top, area.bottom - squashed))
 
-    if dice.chance(0.4):
+    if dice.chance(0.45):
         x.crowd()
         y.crowd()
 

@@ -17,7 +17,7 @@ LABELS = 4
 
 def _sayings(dice: Dice) -> list[str]:
     kind = dice.weighted(
-        {"ticks": 8, "values": 3, "powers": 0.7, "offsets": 0.3, "categories": 6.5, "titles": 1, "notes": 0.8}
+        {"ticks": 5, "values": 2, "powers": 0.6, "offsets": 0.2, "categories": 12, "titles": 0.7, "notes": 0.5}
     )
     if kind in ("ticks", "values"):
         exponent = dice.choice([-4, -3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7])
@@ -31,19 +31,19 @@ def _sayings(dice: Dice) -> list[str]:
     if kind == "offsets":
         return [text.axis_offset(dice) for _ in range(LABELS)]
     if kind == "categories":
-        return [label[:32].strip() for label in dice.sample(text.categories(dice, 12), LABELS)]
-    return [(text.axis_title if kind == "titles" else text.note)(dice)[-44:].strip() for _ in range(LABELS)]
+        return [label[-26:].strip() for label in dice.sample(text.categories(dice, 8), LABELS)]
+    return [(text.axis_title if kind == "titles" else text.note)(dice)[-36:].strip() for _ in range(LABELS)]
 
 
 def axis_scrap(dice: Dice) -> tuple[np.ndarray, list[Text]]:
     """A grey picture, and the labels in it."""
     paper = dice.weighted({1.0: 6, dice.uniform(0.7, 1): 3, dice.uniform(0, 0.4): 1})
     ink = dice.choice([0, 0.2, 0.35, dice.uniform(0, paper - 0.35)]) if paper > 0.5 else dice.uniform(0.7, 1)
-    size = dice.log_uniform(7.5, 15) if dice.chance(0.75) else dice.log_uniform(13, 30)
+    size = dice.log_uniform(8, 14) if dice.chance(0.8) else dice.log_uniform(13, 30)
     pen = replace(Pen.random(dice, size), colour=(ink, ink, ink))
     sayings = _sayings(dice)
     widths = [pen.width(saying) for saying in sayings]
-    angle = dice.weighted({0: 7, 45: 1.3, dice.uniform(-80, 80): 1.2})
+    angle = dice.weighted({0: 6, 45: 2.4, dice.uniform(-80, 80): 1.2})
     in_a_row = angle == 0 and max(widths) < 5 * size and dice.chance(0.4)
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     if in_a_row:

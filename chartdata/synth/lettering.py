@@ -59,6 +59,13 @@ def _glyph(path: Path, size: int, character: str) -> tuple[np.ndarray, int, int,
     return np.asarray(image), left, top, font.getlength(character)
 
 
+@lru_cache(maxsize=200_000)
+def _kerning(path: Path, pair: str) -> float:
+    """In ems."""
+    font = _font(path, 36)
+    return (font.getlength(pair) - font.getlength(pair[0]) - font.getlength(pair[1])) / 36
+
+
 @dataclass(frozen=True)
 class Pen:
     family: str
@@ -68,6 +75,8 @@ class Pen:
     spacing: float = 0  # between letters, in ems
     stretch: float = 1
     hinted: bool = False  # drawn on the pixel grid, as screens do; otherwise drawn large and shrunk
+    gamma: float = 1  # below 1, thin strokes print darker
+    kerned: bool = False
 
     @staticmethod
     def random(dice: Dice, size: float) -> "Pen":
@@ -75,9 +84,11 @@ class Pen:
             family=dice.weighted({family: COMMON.get(family, 0.7) for family in families()}),
             face=dice.weighted({"regular": 12, "bold": 4, "italic": 1.5, "bolditalic": 0.7}),
             size=size,
-            spacing=dice.uniform(-0.03, 0.1) if dice.chance(0.2) else 0,
+            spacing=dice.triangular(-0.06, 0.12, -0.01) if dice.chance(0.3) else 0,
             stretch=dice.uniform(0.75, 1.15) if dice.chance(0.2) else 1,
-            hinted=dice.chance(0.4),
+            hinted=dice.chance(0.45),
+            gamma=dice.log_uniform(0.55, 1.4) if dice.chance(0.5) else 1,
+            kerned=dice.chance(0.5),
         )
 
     def scaled(self, factor: float) -> "Pen":
@@ -103,11 +114,13 @@ class Pen:
 
     def _set(self, text: str) -> tuple[list[tuple[np.ndarray, int, int]], int]:
         """Each glyph with its place relative to the start of the baseline, and the line's width."""
-        path, size, placed, pen = self.path, self._drawn_size, [], 0.0
+        path, size, placed, pen, before = self.path, self._drawn_size, [], 0.0, " "
         for rise, run in groupby(text, lambda c: 0.38 if c in SUPERSCRIPTS else -0.15 if c in SUBSCRIPTS else 0):
             for character in run:
                 level = SUPERSCRIPTS.get(character) or SUBSCRIPTS.get(character) or character
                 mask, left, top, advance = _glyph(path, round(size * 0.7) if rise else size, level)
+                pen += _kerning(path, before + level) * size if self.kerned and not rise else 0
+                before = level
                 placed.append((mask, round(pen) + left, top - round(rise * size)))
                 pen += advance + self.spacing * size
         start = min(left for _, left, _ in placed)
@@ -125,7 +138,8 @@ class Pen:
             window = line[2 * size + top : 2 * size + top + mask.shape[0], left : left + mask.shape[1]]
             np.maximum(window, mask[: len(window)], out=window)
         shape = max(round(width * self._shrink * self.stretch), 1), round(3 * size * self._shrink)
-        return cv2.resize(line, shape, interpolation=cv2.INTER_AREA), shape[1] * 2 / 3
+        tones = (255 * np.linspace(0, 1, 256) ** self.gamma).round().astype(np.uint8)
+        return tones[cv2.resize(line, shape, interpolation=cv2.INTER_AREA)], shape[1] * 2 / 3
 
 
 def write(pixels: np.ndarray, pen: Pen, text: str, x: float, y: float, angle: float, role: Role) -> Text:

@@ -77,9 +77,11 @@ class Look:
 
 def _random_look(dice: Dice, name: str) -> Look:
     size = dice.log_uniform(9.5, 17)
-    dark = name in ("excel", "random", "web") and dice.chance(0.1)
+    dark = name in ("excel", "random", "web") and dice.chance(0.13)
+    vivid = dark and dice.chance(0.3)  # white on a strong colour
     tint = any_colour(dice, (0.85, 1), (0, 0.18))
     paper = any_colour(dice, (0.08, 0.7), (0, 0.7)) if dark else dice.weighted({WHITE: 8, tint: 1.5, grey(0.76): 0.4})
+    paper = any_colour(dice, (0.6, 0.85), (0.6, 0.95)) if vivid else paper
     ink = grey(dice.uniform(0.8, 1)) if dark else dice.weighted({BLACK: 5, grey(dice.uniform(0.15, 0.55)): 4})
     ink = any_colour(dice, (0.1, 0.5), (0.4, 1)) if dice.chance(0.04) and not dark else ink
     panel = paper if dark or dice.chance(0.65) else dice.choice([WHITE, tint, grey(dice.uniform(0.88, 0.97))])
@@ -90,6 +92,7 @@ def _random_look(dice: Dice, name: str) -> Look:
         dice.shuffle(palette)
     if dark or (name != "print" and dice.chance(0.65 if name == "random" else 0.2)):
         palette = [any_colour(dice, (0.85 if dark else 0.35, 1), (0.15, 1)) for _ in range(8)]
+    palette[0] = WHITE if vivid else palette[0]
     if name == "random" and not dark and dice.chance(0.2):  # the pale end of a colour map
         palette = [blend(colour, panel, dice.uniform(0.4, 0.7)) for colour in palette]
     length = dice.uniform(2.5, 8) if dice.chance(0.85) else dice.uniform(1, 14)

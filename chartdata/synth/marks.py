@@ -81,16 +81,16 @@ class MarkArt:
                 self.canvas.text(self.look.pen, letters, x, mark.error_ends[0][1] - self.look.pen.size * 0.8, "other")
         elif self.printed:
             own = mark.x if self.turned else mark.y
-            label, pen = self.spell(float(own)), self.value_pen
+            label, pen, side = self.spell(float(own)), self.value_pen, -1 if mark.bar and value < 0 else 1
             if mark.bar and (self.table.stacked or self.cap == 7):
                 x, y, clearance = (mark.bar.left + mark.bar.right) / 2, (mark.bar.top + mark.bar.bottom) / 2, 0
                 if pen.width(label) < mark.bar.width and pen.size < mark.bar.height:
                     ink = WHITE if sum(self.canvas.scene.series[-1].colour) < 1.8 else BLACK
                     self.canvas.text(replace(pen, colour=ink), label, x, y, "value")
             elif self.turned:
-                self.canvas.text(pen, label, x + clearance + 3, y, "value", anchor=-1)
+                self.canvas.text(pen, label, x + side * (clearance + 3), y, "value", anchor=-side)
             elif pen.width(label) < self.along.area.width / len(self.table.series[0][0]) / len(self.table.series) * 1.1:
-                self.canvas.text(pen, label, x, y - clearance - pen.size * 0.6, "value")
+                self.canvas.text(pen, label, x, y - side * (clearance + pen.size * 0.6), "value")
 
     def _markers(self, series: TrueSeries, glyph: Glyph) -> None:
         centres = [mark.at for mark in series.marks]
@@ -139,6 +139,21 @@ class MarkArt:
             self.canvas.clip = None
         return lambda x, y: self.canvas.markers(glyph.code, [(x, y)], glyph.size, glyph.paint)
 
+    def _stroke(self, path: np.ndarray, stroke: Stroke, vertices: np.ndarray) -> None:
+        """A data line, now and then with one of a spreadsheet's effects."""
+        dice, office = self.dice, self.look.name == "excel"
+        effect = dice.weighted({"": 3 if office else 20, "shadow": 1, "glow": 0.7, "double": 0.7, "drops": 1})
+        if effect == "shadow":
+            self.canvas.line(path + [0.5, dice.uniform(1, 3)], replace(stroke, colour=BLACK, alpha=0.25))
+        for spread in (3, 6, 9) if effect == "glow" else ():
+            self.canvas.line(path, Stroke(stroke.colour, stroke.width + spread, alpha=0.07))
+        if effect == "drops" and len(vertices) < 30:
+            drops = [((x, y), (x, self.along.area.bottom)) for x, y in vertices]
+            self.canvas.segments(drops, Stroke(dice.choice([stroke.colour, self.look.grid.colour]), 0.8, alpha=0.7))
+        self.canvas.line(path, replace(stroke, width=stroke.width + 1.5) if effect == "double" else stroke)
+        if effect == "double":
+            self.canvas.line(path, Stroke(self.look.panel, (stroke.width + 1.5) / 3))
+
     def _line(self, index: int, series: TrueSeries) -> Sample:
         dice, (positions, values) = self.dice, self.table.series[index]
         stroke = Stroke(series.colour, dice.log_uniform(0.9, 3.6), dice.choice(DASHES) if dice.chance(0.25) else ())
@@ -150,7 +165,7 @@ class MarkArt:
         if len(self.table.series) == 1 and dice.chance(0.05):
             floor = self.along.area.bottom
             self.canvas.polygon([*path, (path[-1, 0], floor), (path[0, 0], floor)], Paint(series.colour, alpha=0.25))
-        self.canvas.line(path, stroke)
+        self._stroke(path, stroke, np.column_stack([self.along.pixel(positions), self.across.pixel(values)]))
         series.path = [(x, y) for x, y in path.tolist()]
         self._place(index, series, glyph.size if glyph else 0)
         if glyph:
@@ -174,12 +189,13 @@ class MarkArt:
         dice, table, ruler = Dice("bars", str(self.marker_size)), self.table, self.table.across  # alike for all series
         share = 1.0 if table.histogram or dice.chance(0.05) else dice.uniform(0.25, 0.92)
         edge = Stroke(dice.choice([BLACK, blend(series.colour, BLACK, 0.4)]), dice.uniform(0.7, 2))
-        hatch = self.dice.choice(["//", "\\\\", "xx", "..", "--", "||", "///", "o", "++"]) if dice.chance(0.15) else ""
+        hatch = self.dice.choice("/\\x.-|o+*") * self.dice.randint(1, 5) if dice.chance(0.2) else ""
         fill = WHITE if self.look.name in ("print", "prism", "base R") and self.dice.chance(0.3) else series.colour
         paint = Paint(fill, edge if share == 1 or hatch or fill == WHITE or dice.chance(0.25) else None, hatch=hatch)
-        if dice.chance(0.05):
+        if dice.chance(0.07):
             paint, fill = Paint(self.look.panel, Stroke(series.colour, dice.uniform(1, 2.5))), self.look.panel
-        rainbow, shaded = len(table.series) == 1 and dice.chance(0.12), dice.chance(0.08) and not hatch
+        rainbow, shaded = len(table.series) == 1 and dice.chance(0.12), dice.chance(0.12) and not hatch
+        fade, towards = dice.choice([0.3, 0.55, 0.95]), dice.choice(["down", "across"])
         slots = 1 if table.stacked else len(table.series)
         width, shift = share / slots, 0 if table.stacked else (index - (slots - 1) / 2) * share / slots
         for bar, (position, value) in enumerate(zip(*table.series[index], strict=True)):
@@ -192,7 +208,7 @@ class MarkArt:
             colour = self.look.palette[bar % len(self.look.palette)] if rainbow else fill
             self.canvas.box(box, replace(paint, fill=colour))
             if shaded:
-                self.canvas.shade(box, colour, blend(colour, WHITE, 0.55), dice.choice(["down", "across"]))
+                self.canvas.shade(box, colour, blend(colour, WHITE, fade), towards)
             mark = self._mark(position, value, box.height if self.turned else box.width)
             mark.at, mark.bar = self._at(position + shift, end), box
             series.marks.append(mark)

@@ -163,7 +163,7 @@ def _line(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Table:
 
 
 def _bars(dice: Dice, kind: str, most: tuple[int, int], count: int) -> Table:
-    across = number_ruler(dice, False, most[1], zero=0.88, log=0.02)
+    across = number_ruler(dice, False, most[1], zero=0.8, log=0.02)
     across.high += (across.ticks[-1] - across.ticks[-2]) * dice.random() * dice.chance(0.3)
     stacked = count > 1 and across.low == 0 and dice.chance(0.45)
     bars = dice.randint(2, max(3, min(dice.choice([6, 12, 26]), most[0] * 2 // (1 if stacked else count))))

@@ -7,10 +7,12 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from chartdata.alphabet import ACCENTED, ALPHABET, GREEK, SUPERSCRIPTS
+from chartdata import vocabulary
+from chartdata.alphabet import ACCENTED, ALPHABET, GREEK, SUBSCRIPTS, SUPERSCRIPTS
 from chartdata.synth.dice import Dice
 
 Speller = Callable[[float], str]
+PUNCTUATED = ["{},", "{},", "{},", "({})", "({})", "{}.", "{}.", "{}'s", "{}:", '"{}"', "{}!", "{}?", "{}.com", "{}+"]
 RAISE = str.maketrans({level: raised for raised, level in SUPERSCRIPTS.items()})
 
 
@@ -23,11 +25,46 @@ def _words() -> dict[str, list[str]]:
 @cache
 def _followers() -> dict[str, list[str]]:
     followers = defaultdict(list)
-    for name in ("places", "nouns", "adjectives"):
-        for word in re.findall("[a-z]+", " ".join(_words()[name]).lower()):
-            for first, second, third in zip("  " + word, " " + word, word + " ", strict=False):
-                followers[first + second].append(third)
+    for word in map(str.lower, vocabulary.words()):
+        for first, second, third in zip("  " + word, " " + word, word + " ", strict=False):
+            followers[first + second].append(third)
     return followers
+
+
+@cache
+def _names() -> list[str]:
+    return [word for word in vocabulary.words() if word.istitle()]
+
+
+def english_word(dice: Dice) -> str:
+    words = vocabulary.words()
+    return words[int(len(words) * dice.random() ** 2)]
+
+
+def proper_name(dice: Dice) -> str:
+    return dice.choice(_names()) if dice.chance(0.65) else invented_word(dice).capitalize()
+
+
+def formula(dice: Dice) -> str:
+    """A scientist's shorthand: CO₂, δ¹³C, TGF-β, cm⁻²."""
+    greek, digits = dice.choice(GREEK), str(dice.choice([dice.randint(1, 4), dice.randint(0, 60)]))
+    stem = "".join(dice.choices(string.ascii_uppercase, k=dice.randint(1, 3))) + dice.choice(["", "", *"aeil"])
+    low, high = "".join([*SUBSCRIPTS][int(digit)] for digit in digits), digits.translate(RAISE)
+    unit = dice.choice(["m", "cm", "s", "g", "kg", "L", "ha", "h", "yr", "km", "mol"])
+    power = str(dice.choice([-1, -1, -2, -3, 2, 3])).translate(RAISE)
+    return dice.choice(
+        [
+            stem + low,
+            stem + low + dice.choice("OCHS") + dice.choice(["", "₂", "₃", "₄"]),
+            stem + dice.choice(["⁺", "⁻", "²⁺", "³⁺"]),
+            greek + high + stem[0],
+            f"{stem}-{greek}",
+            f"{greek}-{english_word(dice)}",
+            greek + dice.choice(["", low, stem, dice.choice(GREEK)]),
+            f"{digits} {dice.choice(_words()['units'])}",
+            unit + power,
+        ]
+    )
 
 
 def invented_word(dice: Dice) -> str:
@@ -35,10 +72,10 @@ def invented_word(dice: Dice) -> str:
     word, length = "  ", dice.randint(3, 10)
     while len(word) < length + 2:
         letter = dice.choice(_followers().get(word[-2:]) or "aeiou")
-        word += letter if letter != " " and dice.chance(0.9) else dice.choice(string.ascii_lowercase)
-    if dice.chance(0.12):
-        place = dice.randrange(2, len(word))
-        word = word[:place] + dice.choice(ACCENTED).lower() + word[place + 1 :]
+        word += letter if letter != " " and dice.chance(0.93) else dice.choice(string.ascii_lowercase)
+    if dice.chance(0.15):
+        place, accented = dice.randrange(2, len(word)), dice.choice(dice.choice([ACCENTED, "éèáíóöüñçã"]))
+        word = word[:place] + accented.lower() + word[place + 1 :]
     return word.strip()
 
 
@@ -50,13 +87,15 @@ def jumble(dice: Dice) -> str:
 def phrase(dice: Dice, length: int) -> str:
     parts = []
     for place in range(length):
-        kind = dice.weighted({"nouns": 5, "adjectives": 2, "places": 1, "invented": 3, "year": 0.4, "jumble": 0.5})
+        listed = {"nouns": 1.5, "adjectives": 0.7, "places": 0.5}
+        kind = dice.weighted(listed | {"english": 6, "invented": 1.5, "year": 0.4, "jumble": 0.5, "formula": 0.5})
         if 0 < place < length - 1 and dice.chance(0.3):
             kind = "links"
         made = {"invented": invented_word, "jumble": jumble, "year": lambda d: str(d.randint(1950, 2035))}
-        parts.append(made[kind](dice) if kind in made else dice.choice(_words()[kind]))
-        parts[-1] += "," if place < length - 1 and dice.chance(0.04) else ""
-    text = " ".join(parts)
+        made |= {"english": english_word, "formula": formula}
+        word = made[kind](dice) if kind in made else dice.choice(_words()[kind])
+        parts.append(dice.choice(PUNCTUATED).format(word) if dice.chance(0.09) else word)
+    text = parts[0] + "".join(dice.weighted({" ": 30, "-": 1.2, "/": 0.6}) + part for part in parts[1:])
     case = dice.weighted({"sentence": 6, "title": 3, "upper": 1, "lower": 1})
     cased = {"sentence": text[0].upper() + text[1:], "title": text.title(), "upper": text.upper(), "lower": text}[case]
     return cased if set(cased) <= set(ALPHABET) else text
@@ -87,18 +126,34 @@ def note(dice: Dice) -> str:
 
 
 def categories(dice: Dice, count: int) -> list[str]:
-    kinds = {"places": 4, "phrases": 4, "long": 1.5, "years": 4, "dates": 2, "numbers": 2, "ranges": 1, "codes": 1.5}
-    kind, words = dice.weighted(kinds), _words()
+    kinds = {
+        "places": 2.5,
+        "phrases": 4,
+        "long": 2,
+        "years": 3,
+        "dates": 2.5,
+        "numbers": 1.5,
+        "ranges": 1,
+        "codes": 1.5,
+    }
+    kind, words = dice.weighted(kinds | {"names": 3.5, "formulae": 0.6}), _words()
     start, step = dice.randint(1940, 2025), dice.choice([1, 1, 1, 2, 5, 10])
     if kind == "places":
         labels = dice.choices(words["places"], k=count)
+    elif kind == "names":
+        labels = [" ".join(proper_name(dice) for _ in range(dice.choice([1, 1, 2]))) for _ in range(count)]
+    elif kind == "formulae":
+        labels = [formula(dice) for _ in range(count)]
     elif kind in ("phrases", "long"):
         labels = [phrase(dice, dice.randint(1, 2 if kind == "phrases" else 6)) for _ in range(count)]
     elif kind == "years":
         form = dice.weighted({"{y}": 8, "{y}.0": 1, "{y}/{n:02}": 1, "{y}-{n:02}": 1, "'{n:02}": 1, "FY {y}": 0.5})
-        labels = [form.format(y=y, n=(y + 1) % 100) for y in range(start, start + step * count, step)]
+        form = dice.choice(["{s:02}/{n:02}", "{y}/{z}", "{y}-{z}", "{y}*", "{y}**"]) if dice.chance(0.2) else form
+        years = range(start, start + step * count, step)
+        labels = [form.format(y=y, z=y + 1, s=y % 100, n=(y + 1) % 100) for y in years]
     elif kind == "dates":
         forms = ["{b}", "{b}", "{B}", "{b} '{s:02}", "{b}-{s:02}", "{d:02}-{b}", "{b} {d}", "{b} {y}", "Q{q} {y}"]
+        forms += ["{d:02}-{b}", "{d} {b} {y}", "{b} {d}, {y}", "{d:02}.{m:02}.", "H{q} {y}", "{b}.", "{m} pm"]
         form = dice.choice([*forms, "Q{q} '{s:02}", "{m}/{d}/{y}", "{y}-{m:02}-{d:02}", "{A}", "{A:.3}", "{d}:00"])
         labels = []
         for index in range(start, start + count):
@@ -118,7 +173,7 @@ def categories(dice: Dice, count: int) -> list[str]:
         labels = [f"{stem}{code}" for code in dice.choice(codes)[:count]]
     limit = dice.randint(8, 22) if dice.chance(0.15) else 60
     labels = [label if len(label) <= limit else label[:limit].rstrip() + "..." for label in labels]
-    return [label + "*" * dice.randint(1, 2) if dice.chance(0.03) else label for label in labels]
+    return [label + "*" * dice.randint(1, 2) if dice.chance(0.04) else label for label in labels]
 
 
 def number_speller(dice: Dice, step: float, largest: float) -> Speller:

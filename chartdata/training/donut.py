@@ -17,13 +17,13 @@ from chartdata.training.charts import load_chart
 from chartdata.training.task import Lessons, Task
 
 Batch = list[tuple[Tensor, list[str]]]
-CHART_SHARE = 0.25
+CHART_SHARE = 0.12
 
 
 def untidy(text: Text, dice: Dice) -> Text:
     """The box as a detector or an annotator might draw it."""
-    loose = dice.chance(0.35)
-    left, right = (text.height * dice.triangular(-0.28, 0.75 if loose else 0.35, 0) for _ in range(2))
+    loose = dice.chance(0.2)
+    left, right = (text.height * dice.triangular(-0.25, 0.75 if loose else 0.35, 0) for _ in range(2))
     height = text.height * (dice.triangular(1.1, 2.1, 1.25) if loose else dice.uniform(0.85, 1.2))
     x, y = text.point((right - left) / 2 / text.width, dice.gauss(0.02, 0.07) * height / text.height)
     tilt = dice.gauss(0, min(4, 8 * text.height / text.width)) if dice.chance(0.4) else 0
@@ -50,7 +50,7 @@ class LabelCrops(Lessons):
             samples += [(cut(grey, untidy(text, dice)), text.text) for text in texts if set(text.text) <= known]
         samples = sorted(samples[:size], key=lambda sample: sample[0].shape[1])
         # Most labels are short and a few very long: split by width, so that little is spent on padding.
-        edges = sorted({round(size * share) for share in (0, 0.4, 0.72, 0.92, 1)})
+        edges = sorted({round(size * share) for share in (0, 0.3, 0.55, 0.76, 0.92, 1)})
         groups = [samples[start:end] for start, end in pairwise(edges)]
         return [(stack([crop for crop, _ in group]), [text for _, text in group]) for group in groups]
 
@@ -65,4 +65,4 @@ class DonutTask(Task[Donut]):
         by_ctc, by_decoder = (torch.cat(losses) for losses in zip(*parts, strict=True))
         # Between a mean by label and a mean by character: long titles must not drown out the numbers.
         weights = torch.tensor([(len(text) + 1) ** -0.5 for _, texts in batch for text in texts], device=donut.device)
-        return {"ctc": (by_ctc * weights).mean(), "decoder": 0.4 * (by_decoder * weights).mean()}
+        return {"ctc": (by_ctc * weights).mean(), "decoder": 0.3 * (by_decoder * weights).mean()}

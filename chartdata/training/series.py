@@ -17,9 +17,9 @@ from chartdata.training.targets import Targets
 from chartdata.training.task import Lessons, Task
 
 Batch = tuple[Tensor, Tensor, Tensor, Tensor]
-KEPT = {"scatter": 1.0, "line": 0.45, "vertical_bar": 0.6, "horizontal_bar": 0.6, "dot": 0.4, OTHER: 0.0}
-HEAT_WEIGHTS = {"marker": 1.6, "x_tick": 1, "y_tick": 1, "bar_end": 0.8, "error_end": 0.3, "legend_sample": 0.8}
-HEAT_WEIGHTS |= {"text": 0.45, "line": 0.15}
+KEPT = {"scatter": 0.7, "line": 1.0, "vertical_bar": 1.0, "horizontal_bar": 0.9, "dot": 0.6, OTHER: 0.0}
+HEAT_WEIGHTS = {"marker": 1.6, "x_tick": 1, "y_tick": 1, "bar_end": 1.2, "error_end": 0.3, "legend_sample": 0.8}
+HEAT_WEIGHTS |= {"text": 0.55, "line": 0.3}
 
 
 def _interest(scene: Scene, dice: Dice) -> Point:
@@ -45,6 +45,9 @@ class ChartCrops(Lessons):
         sizes = [series.marks[0].size for series in scene.series if series.shape]
         if scene.chart_type == "scatter" and dice.chance(0.3):  # the closer look that small markers get
             scale = min(dice.log_uniform(7, 12) / sizes[0], scale * 2.2, 4)
+        widths = [series.marks[0].size for series in scene.series if series.marks and series.marks[0].bar]
+        if widths and dice.chance(0.3):  # the distant look that wide bars get
+            scale = min(dice.log_uniform(14, 40) / widths[0], scale)
         scale = max(scale, 2.5 / min(sizes, default=3))
         pixels = rescaled(pixels, scale)
         x, y = _interest(scene, dice) if scene.series else (0, 0)
