@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Status = Literal["ok", "check", "unsupported", "failed"]
 Origin = Literal["measured", "printed", "sampled", "model", "edited"]
 Cell = str | float | int | None
+MARK_ERROR = 0.4  # pixels
 COLUMNS = (
     *("id", "chart", "chart_type", "series", "group", "x", "y", "value", "error_minus", "error_plus"),
     *("x_title", "y_title", "origin", "status", "issues", "file"),
@@ -50,7 +51,8 @@ class Calibration:
         return (printed - self.intercept) / self.slope
 
     def precision(self, pixel: float) -> float:
-        return abs(self.value(pixel + self.pixel_error) - self.value(pixel))
+        """For a mark at this pixel: the ticks' error and its own."""
+        return abs(self.value(pixel + math.hypot(self.pixel_error, MARK_ERROR)) - self.value(pixel))
 
 
 @dataclass
@@ -71,6 +73,7 @@ class Mark:
     precision: float | None = None  # of the value, in the axis's units
     error_minus: float | None = None
     error_plus: float | None = None
+    label: str = ""  # the tick label that it stands at, as printed
 
 
 @dataclass
@@ -126,7 +129,7 @@ class Chart:
         order = {label: rank for rank, label in enumerate((self.y_axis if turned else self.x_axis).labels)}
         pairs = [(series, mark) for series in self.series for mark in series.marks]
         if len(self.series) > 1:
-            pairs.sort(key=lambda pair: order.get(str(pair[1].y if turned else pair[1].x), 0))
+            pairs.sort(key=lambda pair: order.get(pair[1].label, 0))
         for series, mark in pairs:
             yield shared | {
                 "series": series.name,

@@ -13,6 +13,10 @@ class ModelError(ChartdataError):
     """A network is missing or damaged."""
 
 
+class OfflineError(ModelError):
+    """A model that has no copy here could not be downloaded."""
+
+
 class DeviceError(ModelError):
     """The device is not there, or was lost during the run."""
 

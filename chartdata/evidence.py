@@ -3,10 +3,15 @@
 Positions are pixels of the upright image, from its top left corner; a pixel's centre is at +0.5.
 """
 
+import base64
 import math
+import statistics
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, Self, get_args
+
+import numpy as np
 
 ChartType = Literal["vertical_bar", "horizontal_bar", "line", "dot", "scatter"]
 CHART_TYPES: tuple[ChartType, ...] = get_args(ChartType)
@@ -16,6 +21,8 @@ ROLES: tuple[Role, ...] = get_args(Role)
 Shape = Literal["circle", "square", "diamond", "triangle_up", "triangle_down", "plus", "cross", "other"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)
 Ending = Literal["complete", "cut_off", "repeating"]
+Route = Literal["auto", "geometry", "matcha"]
+ROUTES: tuple[Route, ...] = get_args(Route)
 Direction = Literal["x", "y"]
 ACROSS: dict[Direction, Direction] = {"x": "y", "y": "x"}
 LABEL_ROLE: dict[Direction, Role] = {"x": "x_label", "y": "y_label"}
@@ -72,6 +79,44 @@ class Marker(Spot):
 
 
 @dataclass(frozen=True)
+class BarEnd(Spot):
+    """The middle of a bar's end. Touching bars of one length can share an end as wide as all of them."""
+
+    width: float = 0.0
+
+
+@dataclass(frozen=True)
+class Trace:
+    """The middle of a data line's stroke, left to right. It has no points in the gaps between dashes."""
+
+    points: tuple[tuple[float, float], ...]
+    score: float = 1.0
+    width: float = 2.0
+    colour: str = "#000000"
+
+
+@dataclass(frozen=True)
+class Ink:
+    """Which parts of the plot area differ from its background, as square cells from `left` and `top`."""
+
+    left: float
+    top: float
+    cell: float
+    rows: int
+    columns: int
+    bits: str  # a bit a cell, row by row; zlib, then base64
+
+    @classmethod
+    def of(cls, inked: np.ndarray, left: float, top: float, cell: float = 1.0) -> Self:
+        bits = base64.b64encode(zlib.compress(np.packbits(inked).tobytes())).decode()
+        return cls(left, top, cell, inked.shape[0], inked.shape[1], bits)
+
+    def cells(self) -> np.ndarray:
+        packed = np.frombuffer(zlib.decompress(base64.b64decode(self.bits)), np.uint8)
+        return np.unpackbits(packed, count=self.rows * self.columns).reshape(self.rows, self.columns)
+
+
+@dataclass(frozen=True)
 class Text(Spot):
     """A line of text: its centre, its size along and across the writing, and what it says."""
 
@@ -123,22 +168,38 @@ class Evidence:
     markers: list[Marker] = field(default_factory=list)
     x_ticks: list[Spot] = field(default_factory=list)
     y_ticks: list[Spot] = field(default_factory=list)
-    bar_ends: list[Spot] = field(default_factory=list)
+    bar_ends: list[BarEnd] = field(default_factory=list)
     error_ends: list[Spot] = field(default_factory=list)
-    line_crossings: list[Spot] = field(default_factory=list)  # where a data line passes an x tick
+    traces: list[Trace] = field(default_factory=list)
     legend_samples: list[Spot] = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)
+    ink: Ink | None = None
     decoded: Decoded | None = None
+    tried_type: ChartType | None = None  # of the router's two likeliest types, the one that read better
 
     @property
     def chart_type(self) -> ChartType | None:
         best = max(self.type_scores, key=self.type_scores.__getitem__)
-        return next((kind for kind in CHART_TYPES if kind == best), None)
+        return self.tried_type or next((kind for kind in CHART_TYPES if kind == best), None)
 
     @property
     def area(self) -> Box:
         """The plot area, or the whole picture where none was found."""
         return self.plot_area or Box(0, 0, self.width, self.height)
+
+    @property
+    def data_area(self) -> Box:
+        """Where data can be: the plot area, which is rough, grown to hold the ticks around it."""
+        area = self.area
+        reach = 0.12 * max(area.width, area.height)
+        ticks = [(t.x, t.y) for t in self.x_ticks + self.y_ticks if t.score >= SURE and area.holds(t.x, t.y, reach)]
+        return Box.around([area[:2], area[2:], *ticks])
+
+    @property
+    def text_height(self) -> float:
+        """Of the tick labels: the yardstick for what is near and what is small."""
+        heights = [text.height for text in self.texts if text.role.endswith("_label")]
+        return statistics.median(heights) if heights else max(self.width, self.height) / 55
 
     def texts_in_role(self, role: Role) -> list[Text]:
         return [text for text in self.texts if text.role == role]

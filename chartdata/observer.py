@@ -3,7 +3,6 @@
 import logging
 import math
 import statistics
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,21 +13,26 @@ import numpy as np
 import torch
 
 from chartdata.errors import ModelError
-from chartdata.evidence import OTHER, SURE, Box, ChartType, Evidence, Text
+from chartdata.evidence import OTHER, SURE, Box, ChartType, Direction, Evidence, Ink
 from chartdata.measure import peaks
-from chartdata.measure.crops import cut
+from chartdata.measure.bars import bar_ends
+from chartdata.measure.ink import ink
 from chartdata.measure.maps import Maps
 from chartdata.measure.margins import content
+from chartdata.measure.rules import snapped
 from chartdata.measure.text_boxes import text_boxes
+from chartdata.measure.tracing import traces
+from chartdata.measure.window import Window
 from chartdata.models import store
 from chartdata.models.donut import Donut
 from chartdata.models.efficientdet import PlotAreaDetector, SeriesDetector
 from chartdata.models.router import Router
+from chartdata.reader import read_texts
 
 log = logging.getLogger(__name__)
 
-# The series detector is at its best on text and markers of these sizes, in pixels, so it looks again at that scale.
-FIRST_SIDE, TEXT_HEIGHT, MARKER_SIZE = 560, 10.0, 10.0
+# The series detector is at its best on things of these sizes, in pixels, so it looks again at that scale.
+FIRST_SIDE, TEXT_HEIGHT, MARKER_SIZE, BAR_PITCH = 560, 10.0, 10.0, 50.0
 MOST_PIXELS = 3_000_000
 
 
@@ -88,42 +92,18 @@ class Observer:
             evidence.plot_area, evidence.legend = boxes.get("plot_area"), boxes.get("legend")
         maps = self.series.survey(views, [min(FIRST_SIDE / math.sqrt(view.size / 3), 3) for view in views])
         maps = self._look_again(views, maps, [_scale_for_text(first) for first in maps])
-        for view, evidence, found in zip(views, seen, maps, strict=True):
+        for evidence, found in zip(seen, maps, strict=True):
             evidence.texts = text_boxes(found)
-            evidence.markers = peaks.markers(found, view)
-            for name in ("x_tick", "y_tick", "bar_end", "error_end", "legend_sample"):
+            for name in ("x_tick", "y_tick", "error_end", "legend_sample"):
                 setattr(evidence, f"{name}s", peaks.spots(found, name))
-            if evidence.chart_type == "line":
-                evidence.line_crossings = peaks.line_crossings(found, evidence.x_ticks)
-        closer = self._look_again(views, maps, list(map(_scale_for_markers, seen, maps)))
-        for view, evidence, before, found in zip(views, seen, maps, closer, strict=True):
-            if found is not before:
-                evidence.markers = peaks.markers(found, view)
+        others = self._look_again(views, maps, list(map(_scale_for_marks, views, seen, maps)))
+        for view, evidence, found, other in zip(views, seen, maps, others, strict=True):
+            _measure(view, evidence, found, other)
 
     def _read(self, views: list[np.ndarray], seen: list[Evidence]) -> None:
-        """Steep text is read both ways up. Each role then takes the way that reads better as a whole."""
         greys = [cv2.cvtColor(view, cv2.COLOR_RGB2GRAY) for view in views]
-        tries = [
-            (index, replace(text, angle=text.angle - math.copysign(180, text.angle)) if turned else text, turned)
-            for index, evidence in enumerate(seen)
-            for text in evidence.texts
-            for turned in ((False, True) if _steep(text) else (False,))
-        ]
-        readings = self.donut.read([cut(greys[index], text) for index, text, _ in tries])
-        merit: dict[tuple[int, str, bool], float] = defaultdict(float)
-        for (index, text, turned), (_, confidence) in zip(tries, readings, strict=True):
-            if _steep(text):
-                merit[index, text.role, turned] += math.log(confidence + 1e-3) - 0.1 * turned
-        for evidence in seen:
-            evidence.texts = []
-        for (index, text, turned), (says, confidence) in zip(tries, readings, strict=True):
-            better_turned = merit[index, text.role, True] > merit[index, text.role, False]
-            if says and (not _steep(text) or turned == better_turned):
-                seen[index].texts.append(replace(text, text=says, confidence=round(confidence, 4)))
-
-
-def _steep(text: Text) -> bool:
-    return abs(text.angle) > 70
+        for evidence, texts in zip(seen, read_texts(self.donut, greys, [e.texts for e in seen]), strict=True):
+            evidence.texts = texts
 
 
 def _scale_for_text(maps: Maps) -> float:
@@ -131,11 +111,32 @@ def _scale_for_text(maps: Maps) -> float:
     return TEXT_HEIGHT / statistics.median(heights) if heights else maps.scale * 1.6
 
 
-def _scale_for_markers(evidence: Evidence, maps: Maps) -> float:
-    if evidence.chart_type != "scatter":
+def _scale_for_marks(view: np.ndarray, evidence: Evidence, maps: Maps) -> float:
+    """Closer for small markers. Further off for wide bars, whose middles cannot be judged from close by."""
+    if evidence.chart_type == "scatter":
+        sizes = [marker.size for marker in peaks.markers(maps, view) if marker.score >= SURE]
+        return min(MARKER_SIZE / statistics.median(sizes), maps.scale * 2.2) if sizes else maps.scale * 2
+    if evidence.chart_type not in ("vertical_bar", "horizontal_bar"):
         return maps.scale
-    sizes = [marker.size for marker in evidence.markers if marker.score >= SURE]
-    return min(MARKER_SIZE / statistics.median(sizes), maps.scale * 2.2) if sizes else maps.scale * 2
+    along: Direction = "y" if evidence.chart_type == "horizontal_bar" else "x"
+    (start, end), count = evidence.area.span(along), sum(tick.score >= SURE for tick in evidence.ticks(along))
+    return min(max(BAR_PITCH * max(count, 2) / max(end - start, 1), 0.25 * maps.scale), 0.7 * maps.scale)
+
+
+def _measure(view: np.ndarray, evidence: Evidence, maps: Maps, other: Maps) -> None:
+    """`maps` are at the scale that suits the text, and `other` at the one that suits the marks."""
+    kind, area, height = evidence.chart_type, evidence.area, evidence.text_height
+    grey, window = cv2.cvtColor(view, cv2.COLOR_RGB2GRAY), Window.onto(view, evidence.data_area, height)
+    if kind not in ("vertical_bar", "dot"):
+        evidence.x_ticks = snapped(grey, evidence.x_ticks, "x", area, height)
+    if kind != "horizontal_bar":
+        evidence.y_ticks = snapped(grey, evidence.y_ticks, "y", area, height)
+    evidence.markers = peaks.markers(other if kind == "scatter" else maps, view)
+    if kind in ("vertical_bar", "horizontal_bar"):
+        evidence.bar_ends = bar_ends([maps, other], view, kind == "horizontal_bar")
+    elif kind == "line":
+        evidence.traces = traces(maps, window, area, evidence.legend)
+    evidence.ink = ink(evidence, window)
 
 
 def _move(evidence: Evidence, right: int, down: int) -> None:
@@ -143,5 +144,12 @@ def _move(evidence: Evidence, right: int, down: int) -> None:
     for name, held in vars(evidence).items():
         if isinstance(held, Box):
             setattr(evidence, name, Box(*(round(edge, 2) for edge in np.add(held, (right, down) * 2).tolist())))
+        elif isinstance(held, Ink):
+            evidence.ink = replace(held, left=held.left + right, top=held.top + down)
+        elif name == "traces":
+            held[:] = [
+                replace(trace, points=tuple((round(x + right, 2), round(y + down, 2)) for x, y in trace.points))
+                for trace in held
+            ]
         elif isinstance(held, list):
             held[:] = [replace(spot, x=round(spot.x + right, 3), y=round(spot.y + down, 3)) for spot in held]

@@ -1,6 +1,7 @@
 """From pictures to charts: the Extractor."""
 
 import hashlib
+import logging
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -16,8 +17,8 @@ from PIL import Image
 
 from chartdata import defaults
 from chartdata.chart import Chart, Issue, Source
-from chartdata.errors import ChartdataError, DeviceError, ImageError, UsageError
-from chartdata.evidence import CHART_TYPES, ChartType, Evidence
+from chartdata.errors import ChartdataError, DeviceError, ImageError, OfflineError, UsageError
+from chartdata.evidence import CHART_TYPES, ROUTES, ChartType, Evidence, Route
 from chartdata.geometry.reading import read
 from chartdata.io import images, inputs
 from chartdata.models.device import choose_device
@@ -26,9 +27,9 @@ from chartdata.observer import Observer
 if TYPE_CHECKING:
     from chartdata.models.matcha import Matcha
 
+log = logging.getLogger(__name__)
 Picture = str | os.PathLike[str] | bytes | Image.Image | np.ndarray | inputs.Input
 VERSION = version("chartdata")
-ROUTES = ("matcha",)
 MOST_PIXELS_HELD = 50_000_000
 
 
@@ -62,20 +63,24 @@ def _pages(picture: Picture) -> Iterator[_Page]:
         yield _Page(replace(blank, status="failed", issues=[Issue("unreadable", f"Not read: {error}.")]))
 
 
+def _doubt(chart: Chart) -> tuple[bool, bool, int]:
+    return not chart.marks, any(issue.code == "unexplained_ink" for issue in chart.issues), len(chart.issues)
+
+
 class Extractor:
     """Loads the networks once and reads any number of pictures.
 
-    `matcha` is a hub name or a folder. With None, nothing is ever downloaded, and bar, line and dot
-    charts come back as `check` with rough measurements.
+    `route` says which bar, line and dot charts go to Matcha: those that measuring cannot vouch for (auto),
+    none (geometry, which never downloads anything) or all (matcha). `matcha` is a hub name or a folder.
     """
 
     def __init__(
         self,
         *,
-        route: str = "matcha",
+        route: Route = "auto",
         device: str = "auto",
         weights: str | os.PathLike[str] | None = None,
-        matcha: str | os.PathLike[str] | None = defaults.MATCHA,
+        matcha: str | os.PathLike[str] = defaults.MATCHA,
         chart_type: ChartType | None = None,
     ) -> None:
         if route not in ROUTES:
@@ -87,11 +92,17 @@ class Extractor:
         self.observer = Observer.load(self.device, Path(weights) if weights else None)
 
     @cached_property
-    def decoder(self) -> "Matcha":
-        """Loaded, and if need be downloaded, when the first bar, line or dot chart arrives."""
+    def decoder(self) -> "Matcha | None":
+        """Loaded, and if need be downloaded, when a chart first needs it. `auto` can do without the default one."""
         from chartdata.models.matcha import Matcha
 
-        return Matcha(str(self.matcha), self.device)
+        try:
+            return Matcha(str(self.matcha), self.device)
+        except OfflineError as error:
+            if self.route == "matcha" or self.matcha != defaults.MATCHA:
+                raise
+            log.warning("%s\nGoing on without it: charts that it would have read are measured, as `check`.", error)
+            return None
 
     def extract(self, picture: Picture) -> Chart:
         """Raises ImageError for an unreadable picture, and ChartdataError for a file of several charts."""
@@ -127,25 +138,41 @@ class Extractor:
         except Exception as error:
             issue = Issue("crashed", f"Not read, because of a fault in chartdata: {error!r}.")
         if len(pages) == 1:
-            return [self._finish(replace(pages[0].chart, status="failed", issues=[issue]), None)]
+            return [self._finish(pages[0].chart, Chart(status="failed", issues=[issue]))]
         return [chart for page in pages for chart in self._read_despite_faults([page])]
 
     def _read_batch(self, pages: list[_Page]) -> list[Chart]:
         pictures = [page.pixels for page in pages if page.pixels is not None]
         seen = self.observer.observe(pictures, self.chart_type)
-        tabular = [index for index, evidence in enumerate(seen) if evidence.chart_type not in (None, "scatter")]
-        if tabular and self.matcha is not None:
-            decoded = self.decoder([Image.fromarray(pictures[index]) for index in tabular])
-            for index, table in zip(tabular, decoded, strict=True):
-                seen[index].decoded = table
-        evidence = iter(seen)
-        return [self._finish(page.chart, None if page.pixels is None else next(evidence)) for page in pages]
+        charts = [self._read_as_likelier(*pair) for pair in zip(pictures, seen, strict=True)]
+        wanted = [index for index, chart in enumerate(charts) if self._wants_matcha(chart)]
+        if wanted and self.decoder:
+            tables = self.decoder([Image.fromarray(pictures[index]) for index in wanted])
+            for index, table in zip(wanted, tables, strict=True):
+                evidence = replace(charts[index].evidence or seen[index], decoded=table)
+                charts[index] = replace(read(evidence, self.route), weights={"matcha": self.decoder.identity})
+        found = iter(charts)
+        return [self._finish(page.chart, page.chart if page.pixels is None else next(found)) for page in pages]
 
-    def _finish(self, blank: Chart, evidence: Evidence | None) -> Chart:
-        chart = read(evidence) if evidence else blank
-        weights = self.observer.fingerprints | (
-            {"matcha": self.decoder.identity} if evidence and evidence.decoded else {}
-        )
+    def _read_as_likelier(self, picture: np.ndarray, evidence: Evidence) -> Chart:
+        """Where the router is torn between two types, both are read, and the one with fewer doubts is kept."""
+        chart, scores = read(evidence, self.route), evidence.type_scores
+        second = next((kind for kind in CHART_TYPES if kind in sorted(scores, key=scores.__getitem__)[-2:-1]), None)
+        if not second or not any(issue.code == "type_unsure" for issue in chart.issues):
+            return chart
+        (other,) = self.observer.observe([picture], second)
+        tries = [
+            replace(evidence, tried_type=evidence.chart_type),
+            replace(other, type_scores=scores, tried_type=second),
+        ]
+        first, rival = (read(tried, self.route) for tried in tries)
+        return chart if _doubt(first) == _doubt(rival) else min(first, rival, key=_doubt)
+
+    def _wants_matcha(self, chart: Chart) -> bool:
+        wanted = self.route == "matcha" or (self.route == "auto" and chart.status != "ok")
+        return wanted and chart.chart_type not in (None, "scatter")
+
+    def _finish(self, blank: Chart, chart: Chart) -> Chart:
         return replace(
             chart,
             id=blank.id,
@@ -153,7 +180,7 @@ class Extractor:
             source=blank.source,
             version=VERSION,
             route=self.route,
-            weights=weights,
+            weights=self.observer.fingerprints | chart.weights,
         )
 
 

@@ -1,10 +1,14 @@
 """Evidence built by hand: a 500 x 400 picture whose plot area runs from (60, 40) to (460, 340)."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from chartdata.evidence import Box, Decoded, Evidence, Marker, Spot, Text
+from chartdata.evidence import BarEnd, Box, Decoded, Evidence, Ink, Marker, Spot, Text, Trace
 
 AREA = Box(60, 40, 460, 340)
+TREES, TO_40 = ("Ash", "Birch", "Cedar", "Oak"), ("0", "10", "20", "30", "40")
+RIGHT = [("Ash", 10), ("Birch", 20), ("Cedar", 30), ("Oak", 15)]
 
 
 def text(says, x, y, role="other", **changes):
@@ -36,12 +40,63 @@ def scatter(points=((160, 265), (360, 115)), x=("0", "1", "2", "3", "4"), y=("0"
     return evidence
 
 
-def bars(table, labels=("Ash", "Birch", "Cedar", "Oak"), values=(10, 20, 30, 15), ending="complete"):
+def middles(count):
+    return [60 + 400 * (index + 0.5) / count for index in range(count)]
+
+
+def level(value):
+    """The row of a value on an axis from 0 to 40."""
+    return 340 - 7.5 * value
+
+
+def bars(table=None, labels=TREES, values=(10, 20, 30, 15), ending="complete", y=TO_40):
     """Vertical bars on an axis from 0 to 40, with what Matcha wrote. Rows of `table` end in a semicolon."""
-    pixels = [60 + 400 * (index + 0.5) / len(labels) for index in range(len(labels))]
-    evidence = with_y(with_x(blank("vertical_bar"), labels, pixels), ("0", "10", "20", "30", "40"))
-    evidence.bar_ends = [Spot(x, 340 - 7.5 * value) for x, value in zip(pixels, values, strict=False)]
-    evidence.decoded = Decoded(table.replace(";", "<0x0A>"), ending)
+    pixels = middles(len(labels))
+    evidence = with_y(with_x(blank("vertical_bar"), labels, pixels), y)
+    evidence.bar_ends = [
+        BarEnd(x, level(value), width=200 / len(labels))
+        for x, value in zip(pixels, values, strict=False)
+        if value is not None
+    ]
+    evidence.decoded = Decoded(table.replace(";", "<0x0A>"), ending) if table else None
+    return evidence
+
+
+def printed(evidence, says, **changes):
+    evidence.texts += [
+        text(value, end.x, end.y - 9, "value", **changes)
+        for value, end in zip(says, evidence.bar_ends, strict=True)
+        if value
+    ]
+    return evidence
+
+
+def trace(xs, values):
+    columns = np.arange(round(xs[0]), round(xs[-1]) + 1)
+    return Trace(tuple(zip(columns.tolist(), level(np.interp(columns, xs, values)).tolist(), strict=True)), width=1)
+
+
+def line(labels=TREES, values=(10, 20, 30, 15), xs=None):
+    evidence = with_y(with_x(blank("line"), labels, middles(len(labels))), TO_40)
+    evidence.traces = [trace(xs or middles(len(values)), values)]
+    return evidence
+
+
+def reread(evidence, says, **changes):
+    """Changes the text that says this."""
+    evidence.texts = [replace(found, **changes) if found.text == says else found for found in evidence.texts]
+    return evidence
+
+
+def inked(evidence, *extra):
+    """Gives the evidence the ink of its bars and markers, of a grid, and of any further boxes."""
+    cells = np.zeros((400, 500), bool)
+    cells[[round(tick.y) for tick in evidence.y_ticks], 60:460] = True
+    boxes = [Box(end.x - end.width / 2, end.y, end.x + end.width / 2, 340) for end in evidence.bar_ends]
+    boxes += [Box.around([(marker.x, marker.y)], marker.size / 2) for marker in evidence.markers]
+    for left, top, right, bottom in (*boxes, *extra):
+        cells[round(top) : round(bottom), round(left) : round(right)] = True
+    evidence.ink = Ink.of(cells, 0, 0)
     return evidence
 
 

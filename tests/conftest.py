@@ -17,7 +17,7 @@ def examples():
 @pytest.fixture(scope="session")
 def extractor():
     """The shipped networks, and no Matcha: tests need no network."""
-    return chartdata.Extractor(device="cpu", matcha=None)
+    return chartdata.Extractor(device="cpu", route="geometry")
 
 
 @pytest.fixture(scope="session")

@@ -91,7 +91,7 @@ def test_a_scatter_plot_without_labels_has_no_values(extractor):
 )
 def test_types(extractor, kind, draw):
     chart = extractor.extract(drawn(draw))
-    assert (chart.chart_type, chart.status) == (kind, "check" if kind else "unsupported")
+    assert (chart.chart_type, chart.status) == (kind, "ok" if kind else "unsupported")
 
 
 def test_the_axis_and_the_bars_of_the_example_are_measured(extractor, examples):
@@ -103,7 +103,7 @@ def test_the_axis_and_the_bars_of_the_example_are_measured(extractor, examples):
 def test_a_batch_keeps_its_order_survives_bad_files_and_matches_single_reads(extractor, examples, tmp_path):
     good = examples / "scatter.png"
     charts = list(extractor.extract_many([b"junk", good, tmp_path / "gone.png", examples / "bars.png", good]))
-    assert [chart.status for chart in charts] == ["failed", "ok", "failed", "check", "ok"]
+    assert [chart.status for chart in charts] == ["failed", "ok", "failed", "ok", "ok"]
     assert np.allclose(pairs(charts[1]), pairs(extractor.extract(good)), rtol=2e-3)
 
 
@@ -132,3 +132,88 @@ def test_an_offset_at_the_axiss_end_is_applied(extractor):
         axes.ticklabel_format(axis="y", useOffset=2000)
 
     assert_reads(extractor.extract(drawn(draw)), points)
+
+
+DAYS, COUNTS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"], [12, 31, 7, 24, 18]
+
+
+def slanted(axes):
+    axes.bar(DAYS, COUNTS)
+    axes.set_xticks(range(5), DAYS, rotation=45, ha="right")
+
+
+def upright(axes):
+    axes.bar(DAYS, COUNTS, fill=False, hatch="//")
+    axes.tick_params("x", rotation=90)
+
+
+def printed_only(axes):
+    axes.bar_label(axes.bar(DAYS, COUNTS), padding=2)
+    axes.yaxis.set_visible(False)
+
+
+def dot_plot(axes):
+    for day, count in zip(DAYS, (2, 5, 0, 3, 1), strict=True):
+        axes.plot([day] * count or [day], range(1, count + 1) or [np.nan], "o", color="C0", markersize=20)
+    axes.set(xlim=(-0.5, 4.5), ylim=(0.4, 6), yticks=[])
+
+
+@pytest.mark.parametrize(
+    ("draw", "values"),
+    [
+        (slanted, COUNTS),
+        (upright, COUNTS),
+        (printed_only, COUNTS),
+        (lambda axes: axes.bar(DAYS, [12, -31, 7, -4, 18]), [12, -31, 7, -4, 18]),
+        (lambda axes: axes.bar(DAYS, COUNTS, width=1, edgecolor="white"), COUNTS),
+        (lambda axes: (axes.barh(DAYS, COUNTS), axes.invert_yaxis()), COUNTS),
+        (lambda axes: (axes.bar(DAYS, COUNTS), axes.set_ylim(5, 35)), COUNTS),
+        (lambda axes: axes.plot(DAYS, COUNTS), COUNTS),
+        (lambda axes: (axes.plot(DAYS, COUNTS, "--"), axes.grid()), COUNTS),
+        (lambda axes: axes.plot(DAYS, COUNTS, "s:", color="black"), COUNTS),
+        (dot_plot, [2, 5, 0, 3, 1]),
+    ],
+)
+def test_bars_lines_and_dots_are_measured(extractor, draw, values):
+    chart = extractor.extract(drawn(draw))
+    table = chart.to_frame()
+    assert table["y" if chart.chart_type == "horizontal_bar" else "x"].tolist() == DAYS
+    assert table["value"].tolist() == pytest.approx(values, abs=0.2)
+    assert chart.issues == []
+
+
+def test_a_histogram_on_a_numeric_axis(extractor):
+    counts, edges = [3, 8, 14, 14, 9, 5, 2], np.linspace(1.5, 26, 8)
+    (series,) = extractor.extract(drawn(lambda axes: axes.hist(edges[:-1], edges, weights=counts))).series
+    assert [mark.y for mark in series.marks] == pytest.approx(counts, abs=0.1)
+    assert list(map(float, series.edges)) == pytest.approx(edges, abs=0.15)
+
+
+def test_a_smooth_curve_is_sampled(extractor):
+    xs = np.linspace(0, 10, 300)
+    chart = extractor.extract(drawn(lambda axes: axes.plot(xs, np.sin(xs))))
+    assert ({mark.origin for mark in chart.marks}, chart.status) == ({"sampled"}, "ok")
+    assert all(abs(mark.y - np.sin(mark.x)) < 0.03 for mark in chart.marks)
+
+
+def with_a_second_axis(axes):
+    axes.bar(DAYS, COUNTS)
+    axes.twinx().plot(DAYS, [0.3, 0.5, 0.2, 0.9, 0.7], color="C1")
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        with_a_second_axis,
+        lambda axes: (axes.bar(DAYS, COUNTS), axes.bar(DAYS, COUNTS[::-1], bottom=COUNTS)),
+        lambda axes: [axes.bar(np.arange(5) + shift, COUNTS, 0.4, tick_label=DAYS) for shift in (0.4, 0)],
+        lambda axes: (axes.plot(DAYS, COUNTS), axes.plot(DAYS, [20, 22, 21, 10, 9])),
+        lambda axes: axes.bar(DAYS, COUNTS, bottom=np.cumsum([0, *COUNTS[:-1]])),
+        lambda axes: axes.bar(DAYS, COUNTS, yerr=3),
+        lambda axes: (axes.bar(DAYS, COUNTS), axes.set_yticks([0, 10, 20, 30], ["0", "10", "20", "900"])),
+    ],
+)
+def test_what_is_not_read_yet_is_never_ok(extractor, draw):
+    chart = extractor.extract(drawn(draw))
+    assert chart.status == "check"
+    assert any(issue.place for issue in chart.issues)

@@ -1,10 +1,11 @@
 """A Chart as the competition wants it. Only here are gaps filled with guesses: an empty row scores nothing."""
 
 import csv
-import statistics
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import TextIO
+
+import numpy as np
 
 from chartdata.benetech.annotations import Answer
 from chartdata.chart import Axis, Chart
@@ -27,11 +28,20 @@ def answer(chart: Chart) -> Answer:
     value_axis, found = chart.x_axis if turned else chart.y_axis, defaultdict(list)
     for mark in marks:
         value = float(mark.x if turned else mark.y)
-        measured = mark.origin == "measured" and kind != "dot"
-        found[mark.y if turned else mark.x].append(_as_printed(value_axis, value) if measured else value)
-    guess = statistics.median(value for held in found.values() for value in held) if found and kind == "line" else 0.0
-    labels: list[float | str] = [*((chart.y_axis if turned else chart.x_axis).labels or ["0"])]
-    values: list[float | str] = [found[label].pop(0) if found[label] else guess for label in labels]
+        measured = mark.origin in ("measured", "sampled") and kind != "dot"
+        found[mark.label].append(_as_printed(value_axis, value) if measured else value)
+    printed = (chart.y_axis if turned else chart.x_axis).labels
+    known = [(place, found[label].pop(0)) for place, label in enumerate(printed) if found[label]]
+    places = range(known[0][0], known[-1][0] + 1) if known and kind == "line" else range(len(printed))
+    labels: list[float | str] = [printed[place] for place in places] or ["0"]
+    guesses = (
+        np.interp(places, [at for at, _ in known], [value for _, value in known]).tolist()
+        if known and kind == "line"
+        else [0.0] * len(labels)
+    )
+    values: list[float | str] = [
+        dict(known).get(place, guess) for place, guess in zip(places or [0], guesses, strict=True)
+    ]
     if chart.series and chart.series[0].edges:
         labels = [*chart.series[0].edges]
     if kind == "dot" and all(parsed := [parse(str(label)) for label in labels]):

@@ -4,25 +4,30 @@ import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Literal, TextIO, TypeVar
+from typing import Annotated, TextIO, TypeVar
 
 import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from chartdata import evidence
 from chartdata.errors import UsageError
-from chartdata.evidence import ChartType
 from chartdata.files import replacing
 from chartdata.io.csv import inert
 
 T = TypeVar("T")
 SOME_WITHOUT_VALUES = 3
 
-Route = Annotated[Literal["matcha"], typer.Option(help="How bar, line and dot charts are read.")]
+Route = Annotated[
+    evidence.Route,
+    typer.Option(help="Which bar, line and dot charts go to Matcha: the doubtful ones (auto), none (geometry) or all."),
+]
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")]
 Weights = Annotated[Path | None, typer.Option(help="A folder of your own networks, as `train` writes it.")]
 MatchaName = Annotated[str, typer.Option(help="The Matcha model: a hub name or a folder.")]
-KnownType = Annotated[ChartType | None, typer.Option("--type", help="Skip the router: every picture is of this type.")]
+KnownType = Annotated[
+    evidence.ChartType | None, typer.Option("--type", help="Skip the router: every picture is of this type.")
+]
 Overlay = Annotated[Path | None, typer.Option(file_okay=False, help="A folder for pictures of what was found.")]
 
 messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)

@@ -15,7 +15,7 @@ from chartdata.evidence import CHART_TYPES
 
 def evaluate(
     folder: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="Holds images/ and annotations/.")],
-    route: common.Route = "matcha",
+    route: common.Route = "auto",
     device: common.Device = "auto",
     weights: common.Weights = None,
     matcha: common.MatchaName = defaults.MATCHA,

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 def extract(
     paths: Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Pictures, folders, or an earlier .jsonl.")],
     out: Annotated[Path | None, typer.Option("-o", "--out", help="A .csv or .jsonl file.")] = None,
-    route: common.Route = "matcha",
+    route: common.Route = "auto",
     device: common.Device = "auto",
     weights: common.Weights = None,
     matcha: common.MatchaName = defaults.MATCHA,

@@ -26,7 +26,7 @@ class Results:
     def passing(self, charts: Iterable[Chart]) -> Iterator[Chart]:
         for chart in charts:
             self.statuses[chart.status] += 1
-            self.without_values += not chart.marks or any(issue.code == "no_decoder" for issue in chart.issues)
+            self.without_values += not chart.marks
             if self.explain and not chart.marks and chart.issues:
                 say(inert(f"{chart.source.file}: {chart.issues[0].sentence}"))
             if self.overlays and chart.evidence and chart.id in self.files:

@@ -31,17 +31,17 @@ def _come_what_may(options: dict[str, Any], inputs: Sequence["Input"]) -> Iterat
                     yield chart
         except DeviceError as error:
             common.say(f"{error}\nGoing on with the CPU.")
-            options = options | {"device": "cpu", "matcha": extractor.matcha}
+            options = options | {"device": "cpu", "route": extractor.route}
             extractor = Extractor(**options)
         except ModelError as error:
             common.say(f"{error}\nGoing on without Matcha.")
-            extractor.matcha = None
+            extractor.route = "geometry"
 
 
 def submit(
     folder: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="The test images, or their parent.")],
     out: Annotated[Path, typer.Option("-o", "--out", help="The CSV file to write.")] = Path("submission.csv"),
-    route: common.Route = "matcha",
+    route: common.Route = "auto",
     device: common.Device = "auto",
     weights: common.Weights = None,
     matcha: common.MatchaName = defaults.MATCHA,

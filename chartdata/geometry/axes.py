@@ -6,6 +6,8 @@ import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from chartdata import numbers
 from chartdata.chart import Axis, Calibration, Issue
 from chartdata.evidence import ACROSS, LABEL_ROLE, Box, Direction, Evidence, Text
@@ -14,9 +16,10 @@ from chartdata.geometry.labels import aligned_families, positions
 from chartdata.geometry.titles import axis_title
 
 NAMES = {"x": "horizontal", "y": "vertical"}
+UNEVEN = 0.14  # of the distance between ticks
 MOST_MENDED = 30  # labels; mending takes cubic time
 _LOOKALIKES = str.maketrans("OoSIl", "00511")
-_OFFSET_LIKE = re.compile(r"(?=.*\d)[-+×xX*·()eElO\d⁰¹²³⁴⁵⁶⁷⁸⁹⁻., ]{3,}")
+_OFFSET_LIKE = re.compile(r"(?=.*\d)(?!.*\.\.)[-+×xX*·()eElO\d⁰¹²³⁴⁵⁶⁷⁸⁹⁻., ]{3,}")
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,15 @@ def _spans_the_plot(evidence: Evidence, labels: Sequence[Text], direction: Direc
     return not in_legend and labels[-1].along(direction) - labels[0].along(direction) > 0.4 * (high - low)
 
 
+def _fit_uneven(pixels: list[float], values: list[float], weights: list[float], tolerance: float) -> Fit | None:
+    """Scanned and hand-drawn axes are a little uneven. A looser fit is taken if it holds every label."""
+    fit = fit_scale(pixels, values, weights, tolerance)
+    if len(pixels) < 4 or (fit and len(fit.inliers) == len(pixels)):
+        return fit
+    loose = fit_scale(pixels, values, weights, min(UNEVEN * np.ptp(pixels) / (len(pixels) - 1), 2.5 * tolerance))
+    return loose if loose and len(loose.inliers) == len(pixels) else fit
+
+
 def _fit_with_mended_signs(
     direction: Direction, pixels: list[float], values: list[float], weights: list[float], tolerance: float
 ) -> Fit | None:
@@ -107,7 +119,7 @@ def _readings(evidence: Evidence, direction: Direction) -> list[Reading]:
         for convention in numbers.conventions(says):
             parsed = numbers.parse_all(says, convention)
             values = [number.value if number else math.nan for number in parsed]
-            if fit := fit_scale(pixels, values, weights, tolerance):
+            if fit := _fit_uneven(pixels, values, weights, tolerance):
                 tried.append(Reading(labels, pixels, convention, fit))
             poor = not fit or len(fit.inliers) < 0.7 * len(labels) or (fit.calibration.slope > 0) != (direction == "x")
             if poor and len(labels) <= MOST_MENDED and any(value < 0 for value in values):
@@ -119,17 +131,17 @@ def _readings(evidence: Evidence, direction: Direction) -> list[Reading]:
     return sorted(readings, key=lambda reading: -reading.fit.merit)
 
 
-def _end_notes(evidence: Evidence, direction: Direction, reading: Reading) -> list[Text]:
+def _end_notes(evidence: Evidence, direction: Direction, labels: Sequence[Text]) -> list[Text]:
     """Texts at this axis's far end, and nearer to it than to the other axis's."""
     area = evidence.area
-    beside = statistics.median(label.along(ACROSS[direction]) for label in reading.labels)
+    beside = statistics.median(label.along(ACROSS[direction]) for label in labels)
     ends = {"x": (area.right, area.bottom), "y": (area.left, area.top)}
     ends[direction] = (area.right, beside) if direction == "x" else (beside, area.top)
     others = [label for other in _readings(evidence, ACROSS[direction])[:1] for label in other.inliers]
     return [
         text
         for text in evidence.texts
-        if text not in reading.inliers
+        if text not in labels
         and text.role not in ("value", "legend")
         and text not in others
         and math.dist((text.x, text.y), ends[direction]) < text.width + 5 * text.height
@@ -137,12 +149,26 @@ def _end_notes(evidence: Evidence, direction: Direction, reading: Reading) -> li
     ]
 
 
+def _may_be_a_break(reading: Reading, stray: Text, pixel: float, marks: Sequence[float]) -> bool:
+    """A stray between good ticks is a misreading. Beyond them, a break skips values, so its label is further out."""
+    calibration = reading.fit.calibration
+    low, high = min(calibration.ticks)[0], max(calibration.ticks)[0]
+    if low <= pixel <= high:
+        return False
+    end, outwards = (low, -1) if pixel < low else (high, 1)
+    number = numbers.parse(stray.text, reading.convention)
+    if number and stray.confidence > 0.9:
+        skipped = (calibration.pixel(number.value) - pixel) * outwards / (high - low) * (len(calibration.ticks) - 1)
+        if skipped > -0.5:  # in ticks; a label at the picture's edge may be pushed in by less than half of one
+            return skipped > 0.5
+    return any((mark - (end + pixel) / 2) * outwards > 0 for mark in marks)
+
+
 def _doubts(
     evidence: Evidence, direction: Direction, readings: list[Reading], marks: Sequence[float]
 ) -> Iterator[Issue]:
     best, name = readings[0], f"the {NAMES[direction]} axis"
     calibration, inliers = best.fit.calibration, best.inliers
-    low, high = min(calibration.ticks)[0], max(calibration.ticks)[0]
     if len(inliers) < 3:
         yield Issue("few_ticks", f"Only two labels fix {name}, so nothing confirms its scale.", best.place)
     strays = [pair for pair in zip(best.labels, best.pixels, strict=True) if pair[0] not in inliers]
@@ -153,11 +179,7 @@ def _doubts(
         for word in evidence.texts_in_role(LABEL_ROLE[direction])
         if word not in best.labels and start < word.along(ACROSS[direction]) < end
     ]
-    # A stray between good ticks is a misreading. One beyond them may be a break, which matters if marks are out there.
-    below, above = any(mark < low - 2 for mark in marks), any(mark > high + 2 for mark in marks)
-    if len(strays) > len(inliers) / 2 or any(
-        (pixel < low and below) or (pixel > high and above) for _, pixel in strays
-    ):
+    if len(strays) > len(inliers) / 2 or any(_may_be_a_break(best, label, pixel, marks) for label, pixel in strays):
         says = ", ".join(label.text for label, _ in strays[:4])
         yield Issue("ticks_disagree", f"Some labels on {name} ({says}) do not fit its scale.", best.place)
     if best.signs_mended or statistics.median(label.confidence for label in inliers) < 0.8:
@@ -177,10 +199,12 @@ def _doubts(
                 break
 
 
-def _with_offset(reading: Reading, notes: Sequence[Text]) -> tuple[Calibration, list[Issue]]:
+def end_note(
+    evidence: Evidence, direction: Direction, calibration: Calibration, labels: Sequence[Text]
+) -> tuple[Calibration, list[Issue]]:
     """Applies the note at an axis's end. One that is mostly digits and cannot be parsed may be such a note misread."""
-    calibration, issues = reading.fit.calibration, []
-    for note in notes:
+    issues = []
+    for note in _end_notes(evidence, direction, labels):
         offset = numbers.parse_offset(note.text) if calibration.scale == "linear" else None
         if offset:
             calibration = replace(calibration, multiplier=offset[0], offset=offset[1])
@@ -204,7 +228,7 @@ def numeric_axis(evidence: Evidence, direction: Direction, marks: Sequence[float
         reason = f"its labels ({says}) {reason}" if labels else "no labels were found"
         place = Box.around(corner for label in labels for corner in label.corners()) if labels else None
         return axis, [Issue("axis_uncalibrated", f"{name} could not be calibrated: {reason}.", place)]
-    axis.calibration, issues = _with_offset(best, _end_notes(evidence, direction, best))
+    axis.calibration, issues = end_note(evidence, direction, best.fit.calibration, best.inliers)
     axis.scale = axis.calibration.scale
     parsed = numbers.parse_all([label.text for label in best.inliers], best.convention)
     axis.unit = statistics.mode(number.unit for number in parsed if number)

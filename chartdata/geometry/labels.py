@@ -1,41 +1,11 @@
 """Which texts label an axis, and where along it each one points."""
 
-import re
 import statistics
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from chartdata.evidence import ACROSS, SURE, Direction, Evidence, Spot, Text
-from chartdata.geometry.decoded import parse_table
-from chartdata.numbers import parse_any
-
-
-def _apart(label: Text, ticks: Sequence[Spot], known: set[str]) -> list[Text]:
-    words = list(re.finditer(r"\S+", label.text))
-    under = sorted(tick.x for tick in ticks if tick.score >= SURE and abs(tick.x - label.x) < label.width / 2)
-    whole, *parts = (says in known or bool(parse_any(says)) for says in [label.text, *(word[0] for word in words)])
-    if (
-        label.angle
-        or len(words) < 2
-        or label.text in known
-        or not ((all(parts) and not whole) or len(under) == len(words))
-    ):
-        return [label]
-    letter = label.width / (len(label.text) + 0.5)
-    start = label.x - letter * len(label.text) / 2
-    return [
-        replace(label, x=start + letter * (word.start() + word.end()) / 2, width=letter * len(word[0]), text=word[0])
-        for word in words
-    ]
-
-
-def unmerged(evidence: Evidence) -> Evidence:
-    """Crowded x labels can be found as one line. It is split if each word has a tick, or is a label on its own."""
-    known = {row.label for row in parse_table(evidence.decoded.text).rows} if evidence.decoded else set()
-    parts = [_apart(text, evidence.x_ticks, known) if text.role == "x_label" else [text] for text in evidence.texts]
-    return replace(evidence, texts=[text for texts in parts for text in texts])
+from chartdata.evidence import ACROSS, Direction, Evidence, Spot, Text
 
 
 def aligned_families(texts: Sequence[Text], direction: Direction) -> list[list[Text]]:
@@ -90,5 +60,9 @@ def positions(evidence: Evidence, labels: Sequence[Text], direction: Direction) 
     height = statistics.median(label.height for label in labels)
     shifts = ticks[np.abs(guesses[:, None] - ticks).argmin(1)] - guesses
     near = np.abs(shifts) < height * (1.8 if any(label.angle % 90 for label in labels) else 1.0)
+    if len(labels) > 2 and np.abs(shifts - (shared := np.median(shifts))).max() < 0.5 * height:
+        # Labels can start or end at their ticks, and are then all off by half their length.
+        reach = height + statistics.median(np.ptp(label.bounds().span(direction)) for label in labels) / 2
+        near |= abs(shared) < min(reach, 0.4 * np.ptp(guesses) / (len(labels) - 1))
     usual = np.median(shifts[near]) if near.any() else 0
     return list((guesses + np.where(near, shifts, usual)).tolist())

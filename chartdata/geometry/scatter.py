@@ -2,18 +2,17 @@
 
 import math
 import statistics
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 from scipy.spatial import KDTree
 
 from chartdata.chart import Axis, Chart, Issue, Mark, Series
-from chartdata.evidence import SURE, Box, Evidence, Marker, place_of
+from chartdata.evidence import SURE, Box, Evidence, Marker
 from chartdata.geometry.axes import numeric_axis
 from chartdata.geometry.dotted import grid_dashes, line_dots
 from chartdata.geometry.legend import legend_entries
+from chartdata.geometry.point_doubts import point_doubts
 from chartdata.numbers import supported
 
 MOST_POINTS = 2000
@@ -28,7 +27,7 @@ def _field(evidence: Evidence, x_axis: Axis, y_axis: Axis) -> Box:
 
 
 def _candidates(evidence: Evidence, field: Box) -> tuple[list[Marker], list[Marker]]:
-    """Markers that may be data, and sure ones set aside as bits of letters or dotted lines, or as off the plot."""
+    """Markers that may be data, and sure ones set aside as bits of dotted lines, or as just off the plot."""
     samples = [sample for sample, _ in legend_entries(evidence)]
     side = max(field.width, field.height)
     words = [text for text in evidence.texts if text.confidence > 0.5 and text.width > text.height * 0.5]
@@ -39,7 +38,7 @@ def _candidates(evidence: Evidence, field: Box) -> tuple[list[Marker], list[Mark
         lettering = marker.score < 0.7 and any(text.covers(marker) for text in words)
         if field.holds(marker.x, marker.y, 0.035 * side) and not lettering:
             kept.append(marker)
-        elif marker.score >= SURE + 0.1 and field.holds(marker.x, marker.y, 0.2 * side):
+        elif marker.score >= SURE + 0.1 and not lettering and field.holds(marker.x, marker.y, 0.1 * side):
             set_aside.append(marker)
     dots = line_dots(kept) | grid_dashes(kept, evidence.x_ticks, evidence.y_ticks)
     return [marker for marker in kept if marker not in dots], set_aside + [dot for dot in dots if dot.score >= SURE]
@@ -52,40 +51,10 @@ def _likely(candidates: Sequence[Marker]) -> list[Marker]:
     return [marker for marker in candidates if marker.score >= least]
 
 
-def _other_colour(points: Sequence[Marker]) -> np.ndarray:
-    colours = np.array([list(bytes.fromhex(point.colour[1:])) for point in points])
-    return np.asarray(np.abs(colours - np.median(colours, axis=0)).max(1) > 90)
-
-
-def _misfits(points: Sequence[Marker], field: Box) -> list[Marker]:
-    """Markers on the plot's rim that are unlike the rest: often an axis's arrowhead, or a tick."""
-    size, rim = statistics.median(point.size for point in points), 0.03 * max(field.width, field.height)
-    return [
-        point
-        for point, odd in zip(points, _other_colour(points), strict=True)
-        if (odd or not 0.65 < point.size / size < 1.5) and not field.holds(point.x, point.y, -rim)
-    ]
-
-
-def _looks_differ(points: Sequence[Marker]) -> bool:
-    other_colour = _other_colour(points)
-    shapes = Counter(point.shape for point in points)
-    return bool(other_colour.sum() >= max(2, 0.08 * len(points)) or max(shapes.values()) < 0.65 * len(points))
-
-
-def _doubts(evidence: Evidence, points: list[Marker], unsure: list[Marker]) -> Iterator[Issue]:
-    if unsure:
-        sentence = f"Faint or unclear marks ({len(unsure)}) may or may not be points."
-        yield Issue("points_unsure", sentence, place_of(unsure))
-    size = statistics.median(point.size for point in points)
-    centres = [(point.x, point.y) for point in points]
-    gaps = KDTree(centres).query(centres, k=2)[0][:, 1]
-    if crowded := [point for point, gap in zip(points, gaps, strict=True) if gap < 0.7 * size]:
-        yield Issue("points_overlap", "Markers overlap, so some points may be hidden.", place_of(crowded))
-    if len(legend_entries(evidence)) > 1 or _looks_differ(points):
-        yield Issue("several_series", "There seem to be several series; all points are given as one.", evidence.legend)
-    if len(whiskers := [end for end in evidence.error_ends if end.score >= SURE]) >= max(2, len(points) / 2):
-        yield Issue("error_bars", "There seem to be error bars, which were not measured.", place_of(whiskers))
+def _near_misses(candidates: Sequence[Marker], points: Sequence[Marker]) -> list[Marker]:
+    """Markers that were almost taken, and stand clear of those that were. They may be too pale to count as ink."""
+    size, tree = statistics.median(point.size for point in points), KDTree([(point.x, point.y) for point in points])
+    return [m for m in candidates if m.score > 0.7 * SURE and m.size > 0.7 * size and tree.query((m.x, m.y))[0] > size]
 
 
 def read_scatter(evidence: Evidence) -> Chart:
@@ -117,8 +86,7 @@ def read_scatter(evidence: Evidence) -> Chart:
         name = entries[0][1].text if len(entries) == 1 else ""
         shape, colour = statistics.mode(point.shape for point in points), max(points, key=lambda p: p.score).colour
         chart.series = [Series(marks, "points", name, colour=colour, marker=shape)]
-        faint = [marker for marker in candidates if marker.score < SURE + 0.1]
-        chart.issues += _doubts(evidence, points, list({*set_aside, *faint, *_misfits(points, field)}))
+        chart.issues += point_doubts(evidence, points, set_aside + _near_misses(candidates, points), field)
     return chart
 
 

@@ -46,6 +46,8 @@ def _draw_findings(sheet: _Sheet, chart: Chart, evidence: Evidence) -> None:
     for tick in evidence.x_ticks + evidence.y_ticks:
         if tick.score >= SURE:
             sheet.cross(tick, TICK)
+    for trace in evidence.traces:
+        sheet.draw.point([value for point in trace.points for value in sheet.at(*point)], MARK)
     if chart.chart_type == "scatter":
         for marker in evidence.markers:
             if marker.score < SURE or not chart.marks:

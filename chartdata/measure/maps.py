@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chartdata.evidence import ROLES, SHAPES
+from chartdata.evidence import ROLES, SHAPES, Spot
 
 HEAT_STRIDE, TRAIT_STRIDE = 2, 4
 PEAKS = ("marker", "x_tick", "y_tick", "bar_end", "error_end", "legend_sample")
@@ -30,3 +30,6 @@ class Maps:
 
     def channel(self, name: str) -> np.ndarray:
         return np.asarray(self.heat[HEAT.index(name)])
+
+    def traits_at(self, spot: Spot) -> np.ndarray:
+        return self.traits[:, int(spot.y * self.scale / TRAIT_STRIDE), int(spot.x * self.scale / TRAIT_STRIDE)]

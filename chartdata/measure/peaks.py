@@ -1,14 +1,11 @@
 """Peaks of the heat maps, to a fraction of a pixel."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
-from scipy.signal import find_peaks
 from scipy.spatial import KDTree
 
 from chartdata.evidence import SHAPES, Marker, Spot
-from chartdata.measure.maps import HEAT_STRIDE, MARKER_SIZE, SHAPE, TRAIT_STRIDE, UNIT, Maps
+from chartdata.measure.maps import HEAT_STRIDE, MARKER_SIZE, SHAPE, UNIT, Maps
 
 FLOOR = 0.2
 MOST = 4000
@@ -50,7 +47,7 @@ def _colour(picture: np.ndarray, spot: Spot, size: float) -> str:
 def markers(maps: Maps, picture: np.ndarray) -> list[Marker]:
     found: list[Marker] = []
     for spot in spots(maps, "marker"):
-        traits = maps.traits[:, int(spot.y * maps.scale / TRAIT_STRIDE), int(spot.x * maps.scale / TRAIT_STRIDE)]
+        traits = maps.traits_at(spot)
         size = round(float(np.exp(np.clip(traits[MARKER_SIZE], -2, 2.5))) * UNIT / maps.scale, 2)
         shape = SHAPES[int(traits[SHAPE].argmax())]
         found.append(Marker(spot.x, spot.y, spot.score, size, shape, _colour(picture, spot, size)))
@@ -68,16 +65,3 @@ def _distinct(found: list[Marker]) -> list[Marker]:
         if index not in echoes:
             echoes.update(other for other in near if other > index)
     return [marker for index, marker in enumerate(found) if index not in echoes]
-
-
-def line_crossings(maps: Maps, ticks: Sequence[Spot]) -> list[Spot]:
-    """Where a data line passes above or below each tick."""
-    heat, cell = maps.channel("line"), HEAT_STRIDE / maps.scale
-    found = []
-    for tick in ticks:
-        column = np.pad(heat[:, min(int(tick.x / cell), heat.shape[1] - 1)], 3)
-        for row in find_peaks(column, height=FLOOR, distance=6)[0]:
-            near = np.arange(row - 3, row + 4)
-            y = (np.average(near, weights=column[near] ** 2) - 2.5) * cell
-            found.append(Spot(tick.x, round(float(y), 3), round(float(column[row]), 3)))
-    return found

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import ndimage
 
-from chartdata.evidence import ROLES, Text
+from chartdata.evidence import ROLES, Role, Text
 from chartdata.measure.maps import CORE_INSET, HEAT_STRIDE, ROLE, TEXT_HEIGHT, TEXT_TURN, UNIT, Maps
 
 CORE, FLOOR = 0.4, 0.5
@@ -42,7 +42,32 @@ def text_boxes(maps: Maps) -> list[Text]:
         x, y, width, height = (round(float(length) / maps.scale, 2) for length in (*centre, width, height))
         role = ROLES[int(traits[ROLE].argmax())]
         found.append(Text(x, y, round(float(weights.max()), 3), width, height, angle, role))
-    return _harmonised(sorted(found, key=lambda text: -text.score)[:MOST])
+    return _whole(_harmonised(sorted(found, key=lambda text: -text.score)[:MOST]))
+
+
+def _whole(texts: list[Text]) -> list[Text]:
+    """Joins the pieces of a label. In a level row, pieces stand much closer together than labels do."""
+    row = sorted(text.x for text in texts if text.role == "x_label" and not text.angle)
+    pitch = float(np.percentile(np.diff(row), 65)) if row[3:] else 0
+    whole: list[Text] = []
+    for text in sorted(texts, key=lambda text: text.x - text.y * (text.angle > 45)):
+        for index, start in enumerate(whole):
+            roles, (along, down) = {start.role, text.role}, start.offset_of(text)
+            gap, width = along - (start.width + text.width) / 2, along + (start.width + text.width) / 2
+            if abs(down) > 0.4 * text.height or not -text.height < gap < text.height or start.angle * text.angle < 0:
+                continue
+            if "x_label" in roles:
+                joins = along < 0.5 * pitch if not start.angle else abs(start.angle - text.angle) < 25
+            else:
+                joins = "y_label" in roles and roles <= {"y_label", "other"} and start.angle == text.angle == 0
+            if joins and along > 0:
+                x, y = start.point((width / start.width - 1) / 2)
+                role: Role = "x_label" if "x_label" in roles else "y_label"
+                whole[index] = replace(start, x=round(x, 2), y=round(y, 2), width=round(width, 2), role=role)
+                break
+        else:
+            whole.append(text)
+    return whole
 
 
 def _harmonised(texts: list[Text]) -> list[Text]:

@@ -5,7 +5,7 @@ Each head proposes a reading, and the one that both find likelier wins.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -26,6 +26,7 @@ from chartdata.models.store import Network
 BLANK, EDGE = 0, 1  # BLANK also pads; EDGE starts and ends a text
 WINDOW = 4
 STRIDE = 4
+HALVES = 2  # CTC frames for each of the encoder's: a narrow "ll" needs three, with the blank between
 MAX_LENGTH = 120
 BATCH = 128
 
@@ -83,7 +84,7 @@ class Donut(Network):
         )
         self.encoder = DonutSwinEncoder(swin, (WINDOW, MAX_WIDTH // STRIDE // WINDOW))
         self.norm = nn.LayerNorm(width)
-        self.ctc_head = nn.Linear(width, vocabulary)
+        self.ctc_head = nn.Linear(width, HALVES * vocabulary)
         mbart = MBartConfig(
             vocab_size=vocabulary,
             d_model=width,
@@ -114,26 +115,29 @@ class Donut(Network):
         grid = frames.reshape(batch, width, -1, WINDOW).permute(0, 3, 2, 1).reshape(batch, length, width)
         grid = self.encoder(grid, (WINDOW, length // WINDOW), always_partition=True)[0]
         frames = self.norm(grid.reshape(batch, WINDOW, -1, width).transpose(1, 2).reshape(batch, length, width))
-        return frames + self.positions[:length], self.ctc_head(frames).float().log_softmax(-1)
+        logits = self.ctc_head(frames).reshape(batch, HALVES * length, -1)
+        return frames + self.positions[:length], logits.float().log_softmax(-1)
 
-    def surprise(self, memory: Tensor, frames: Tensor, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        """Each text's negative log likelihood by the CTC head (infinite if it cannot fit), and by the decoder."""
+    def _ctc(self, frames: Tensor, tokens: Tensor) -> Tensor:
         lengths = (tokens > EDGE).sum(1)
         spans = torch.full_like(lengths, frames.shape[1])
         # MPS has no CTC kernel, and these tensors are small.
         on = frames.device if frames.is_cuda else torch.device("cpu")
-        by_ctc = functional.ctc_loss(
+        return functional.ctc_loss(
             frames.transpose(0, 1).to(on),
             tokens.to(on),
             spans.to(on),
             lengths.to(on),
             reduction="none",
             zero_infinity=self.training,
-        )
+        ).to(frames.device)
+
+    def surprise(self, memory: Tensor, frames: Tensor, tokens: Tensor) -> tuple[Tensor, Tensor]:
+        """Each text's negative log likelihood by the CTC head (infinite if it cannot fit), and by the decoder."""
         previous = functional.pad(tokens[:, :-1], (1, 0), value=EDGE)
         logits = self.token_head(self.decoder(previous, encoder_hidden_states=memory, use_cache=False)[0]).float()
         by_decoder = functional.cross_entropy(logits.transpose(1, 2), tokens, ignore_index=BLANK, reduction="none")
-        return by_ctc.to(frames.device), by_decoder.sum(1)
+        return self._ctc(frames, tokens), by_decoder.sum(1)
 
     def _decode(self, memory: Tensor, limit: int) -> list[list[int]]:
         written = torch.full((len(memory), 1), EDGE, device=memory.device)
@@ -161,17 +165,32 @@ class Donut(Network):
         chosen = [which * len(pixels) + index for index, which in enumerate(best)]
         return [(readings[index], confidences[index]) for index in chosen]
 
-    @torch.inference_mode()
-    def read(self, crops: Sequence[np.ndarray]) -> list[tuple[str, float]]:
-        """Each crop's text and its probability. Only equal widths share a batch, so padding never varies."""
+    def _batches(self, crops: Sequence[np.ndarray]) -> Iterator[tuple[list[int], Tensor]]:
+        """Only equal widths share a batch, so padding never varies."""
         by_width = defaultdict(list)
         for index, crop in enumerate(crops):
             by_width[_padded_width(crop)].append(index)
+        for indices in by_width.values():
+            for start in range(0, len(indices), BATCH):
+                batch = indices[start : start + BATCH]
+                yield batch, stack([crops[index] for index in batch]).to(self.device)
+
+    @torch.inference_mode()
+    def read(self, crops: Sequence[np.ndarray]) -> list[tuple[str, float]]:
+        """Each crop's text and its probability."""
         readings: dict[int, tuple[str, float]] = {}
         with autocast(self.device):
-            for indices in by_width.values():
-                for start in range(0, len(indices), BATCH):
-                    batch = indices[start : start + BATCH]
-                    pixels = stack([crops[index] for index in batch]).to(self.device)
-                    readings.update(zip(batch, self._read_batch(pixels), strict=True))
+            for batch, pixels in self._batches(crops):
+                readings.update(zip(batch, self._read_batch(pixels), strict=True))
         return [readings[index] for index in range(len(crops))]
+
+    @torch.inference_mode()
+    def chances(self, crops: Sequence[np.ndarray], choices: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        """For each crop, the probability that it says each of its choices."""
+        found: dict[int, np.ndarray] = {}
+        with autocast(self.device):
+            for batch, pixels in self._batches(crops):
+                for index, frames in zip(batch, self.encode(pixels)[1], strict=True):
+                    tokens = self.tokens(choices[index])
+                    found[index] = (-self._ctc(frames.expand(len(tokens), -1, -1), tokens)).exp().cpu().numpy()
+        return [found[index] for index in range(len(crops))]

@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 from transformers import AutoTokenizer, Pix2StructForConditionalGeneration, Pix2StructImageProcessor
 
 from chartdata import defaults, fonts
-from chartdata.errors import ModelError
+from chartdata.errors import ModelError, OfflineError
 from chartdata.evidence import Decoded, Ending
 from chartdata.models.device import best_dtype
 
@@ -38,11 +38,11 @@ def locate(name: str) -> Path:
         if any(folder.glob("*.safetensors")):
             return folder
     pin = f" --revision {revision}" if revision else ""
-    raise ModelError(
-        f"Bar, line and dot charts need the Matcha model {name}. There is no copy here, and it could not be "
+    raise OfflineError(
+        f"There is no copy of the Matcha model {name} here, and it could not be "
         f"downloaded from huggingface.co ({cause}). On a machine with a network, run\n"
         f"    hf download {name}{pin} --exclude '*.bin' --local-dir matcha\n"
-        f"then copy the folder here and pass `--matcha matcha`. Scatter plots need no download."
+        f"then copy the folder here and pass `--matcha matcha`. `--route geometry` needs no download."
     )
 
 

@@ -139,7 +139,7 @@ class Pen:
             np.maximum(window, mask[: len(window)], out=window)
         shape = max(round(width * self._shrink * self.stretch), 1), round(3 * size * self._shrink)
         tones = (255 * np.linspace(0, 1, 256) ** self.gamma).round().astype(np.uint8)
-        return tones[cv2.resize(line, shape, interpolation=cv2.INTER_AREA)], shape[1] * 2 / 3
+        return cv2.LUT(cv2.resize(line, shape, interpolation=cv2.INTER_AREA), tones), shape[1] * 2 / 3
 
 
 def write(pixels: np.ndarray, pen: Pen, text: str, x: float, y: float, angle: float, role: Role) -> Text:

@@ -144,7 +144,7 @@ class MarkArt:
         dice, office = self.dice, self.look.name == "excel"
         effect = dice.weighted({"": 3 if office else 20, "shadow": 1, "glow": 0.7, "double": 0.7, "drops": 1})
         if effect == "shadow":
-            self.canvas.line(path + [0.5, dice.uniform(1, 3)], replace(stroke, colour=BLACK, alpha=0.25))
+            self.canvas.line(np.add(path, [0.5, dice.uniform(1, 3)]), replace(stroke, colour=BLACK, alpha=0.25))
         for spread in (3, 6, 9) if effect == "glow" else ():
             self.canvas.line(path, Stroke(stroke.colour, stroke.width + spread, alpha=0.07))
         if effect == "drops" and len(vertices) < 30:

@@ -38,8 +38,8 @@ def test_a_histograms_last_edge_has_no_value(tmp_path):
 
 
 def test_a_label_without_a_bar_counts_zero():
-    chart = read(bars("a | b;Ash | 10;Cedar | 30", ("Ash", "Birch", "Cedar"), (10,)))
-    assert submission.answer(chart) == Answer("vertical_bar", ["Ash", "Birch", "Cedar"], [10, 0, 30])
+    chart = read(bars(None, ("Ash", "Birch", "Cedar"), (10, None, 30), y=("5", "15", "25", "35", "45")))
+    assert submission.answer(chart) == Answer("vertical_bar", ["Ash", "Birch", "Cedar"], [15, 0, 35])
 
 
 def test_every_chart_gets_two_valid_rows():
@@ -56,7 +56,7 @@ def test_every_chart_gets_two_valid_rows():
 
 
 def test_measured_values_are_submitted_without_the_axiss_multiplier():
-    evidence = bars("a | b", ("Ash", "Birch"), (10, 20))
+    evidence = bars(None, ("Ash", "Birch"), (10, 20))
     evidence.texts.append(text("1e6", 75, 28))
     assert [mark.y for mark in read(evidence).marks] == [1e7, 2e7]
     assert submission.answer(read(evidence)).y == [10, 20]

@@ -68,11 +68,25 @@ def test_wrong_usage_is_2_and_a_missing_model_is_1(run, folder, tmp_path):
     assert run("extract", folder, "--weights", folder)[0] == 1
 
 
-def test_offline_without_matcha_says_how_to_get_it_and_keeps_the_earlier_output(examples, tmp_path):
+def offline(tmp_path, *arguments):
+    command = [sys.executable, "-m", "chartdata", "extract", *arguments, "-o", tmp_path / "a.csv"]
+    settings = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "cache")}
+    return subprocess.run(command, env=settings, capture_output=True, text=True)
+
+
+def test_offline_without_matcha_auto_gives_the_measurement_as_check(examples, tmp_path):
+    picture = Image.open(examples / "bars.png").convert("RGB")
+    picture.paste("red", (picture.width - 70, 45, picture.width - 45, 70))
+    for name in "ab":
+        picture.save(tmp_path / f"{name}.png")
+    done = offline(tmp_path, tmp_path)
+    assert (done.returncode, done.stderr.count("Going on without it")) == (0, 1)
+    assert {(row["status"], row["origin"]) for row in rows(tmp_path / "a.csv")} == {("check", "measured")}
+
+
+def test_offline_the_matcha_route_says_how_to_get_it_and_keeps_the_earlier_output(examples, tmp_path):
     (tmp_path / "a.csv").write_text("earlier")
-    command = [sys.executable, "-m", "chartdata", "extract", examples / "bars.png", "-o", tmp_path / "a.csv"]
-    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "cache")}
-    done = subprocess.run(command, env=offline, capture_output=True, text=True)
+    done = offline(tmp_path, examples / "bars.png", "--route", "matcha")
     assert done.returncode == 1
     assert "hf download google/deplot --revision" in done.stderr
     assert (tmp_path / "a.csv").read_text() == "earlier"
@@ -89,7 +103,7 @@ def test_submit_writes_two_rows_an_image_whatever_goes_wrong(run, folder, exampl
         return observe(self, pictures, chart_type)
 
     monkeypatch.setattr(Observer, "observe", fragile)
-    code, _, messages = run("submit", tmp_path, "-o", tmp_path / "s.csv", "--matcha", tmp_path)
+    code, _, messages = run("submit", tmp_path, "-o", tmp_path / "s.csv", "--route", "matcha", "--matcha", tmp_path)
     written = {row["id"]: row["data_series"] for row in rows(tmp_path / "s.csv")}
     assert list(written) == [f"{name}_{axis}" for name in ("bars", "broken", "crash", "scatter") for axis in "xy"]
     assert (code, written["crash_x"], written["scatter_x"].count(";")) == (3, "0", 7)

@@ -108,9 +108,9 @@ def test_two_labels_give_a_scale_and_a_doubt():
     assert reading(with_x(blank(), ["0", "10"]))[1] == {"few_ticks"}
 
 
-def test_a_break_matters_only_where_there_are_marks():
+def test_a_break_is_reported_wherever_the_marks_are():
     evidence = with_x(blank(), ["0", "80", "84", "88", "92"])
-    assert reading(evidence, marks=[200, 400])[1] == set()
+    assert reading(evidence, marks=[200, 400])[1] == {"ticks_disagree"}
     assert reading(evidence, marks=[100, 400])[1] == {"ticks_disagree"}
 
 
@@ -167,3 +167,15 @@ def test_minus_signs_confused_with_ticks_are_mended_and_doubted(labels, middle):
     axis, issues = reading(with_y(blank(), labels), "y")
     assert axis.calibration.value(190) == pytest.approx(middle, abs=1e-6)
     assert (axis.calibration.slope < 0, issues) == (True, {"labels_unsure"})
+
+
+def test_labels_that_end_at_their_ticks():
+    evidence = with_x(blank(), ["13.5", "14.0", "14.5", "15.0"], [100, 200, 300, 400])
+    evidence.texts = [replace(label, x=label.x - 15) for label in evidence.texts]
+    assert reading(evidence)[0].calibration.value(100) == pytest.approx(13.5)
+
+
+def test_a_slightly_uneven_axis_is_read_with_less_precision():
+    axis, doubts = reading(with_x(blank(), ["0", "1", "2", "3", "4"], [60, 164, 257, 364, 458]))
+    assert (doubts, len(axis.calibration.ticks)) == (set(), 5)
+    assert axis.calibration.precision(200) > 0.025

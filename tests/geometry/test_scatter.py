@@ -1,6 +1,6 @@
 import pytest
 
-from by_hand import codes, pairs, scatter, text
+from by_hand import codes, inked, pairs, scatter, text
 from chartdata.evidence import Box, Marker, Spot
 from chartdata.geometry.reading import read
 
@@ -42,7 +42,7 @@ def test_letters_and_things_outside_the_plot_are_not_points():
     ("extra", "code"),
     [
         ([Marker(300, 200, 0.3)], "points_unsure"),
-        ([Marker(163, 265)], "points_overlap"),
+        ([Marker(163, 265), Marker(165, 268)], "points_overlap"),
         ([Marker(200, 100, colour="#ff0000"), Marker(300, 100, colour="#ff0000")], "several_series"),
     ],
 )
@@ -94,3 +94,15 @@ def test_an_odd_marker_on_the_rim_is_doubted():
 def test_the_dashes_of_a_grid_are_not_points():
     dashes = [(x, 190, 0.5) for x in (70, 101, 145, 170, 222, 300, 333, 420)]
     assert pairs(read(scatter([*dashes, (160, 265), (360, 115)]))) == [(1, 10), (3, 30)]
+
+
+def test_a_marker_that_the_detector_missed_is_seen_in_the_ink():
+    assert read(inked(scatter())).status == "ok"
+    (issue,) = read(inked(scatter(), Box(297, 217, 303, 223))).issues
+    assert (issue.code, issue.place) == ("unexplained_ink", (297, 217, 303, 223))
+
+
+def test_colours_that_shade_into_each_other_are_one_series():
+    evidence = scatter([])
+    evidence.markers = [Marker(80 + 30 * step, 200, colour=f"#{20 * step:02x}0000") for step in range(12)]
+    assert read(evidence).status == "ok"

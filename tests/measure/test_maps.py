@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chartdata.benetech.scene import Scene, TrueMark, TrueSeries
-from chartdata.evidence import Spot, Text
+from chartdata.evidence import Text
 from chartdata.measure import peaks
 from chartdata.measure.crops import HEIGHT, cut
 from chartdata.measure.maps import Maps
@@ -36,12 +36,6 @@ def test_a_text_box_comes_back(x, y, angle, width):
     assert (box.x, box.y, box.height) == pytest.approx((x, y, 10), abs=1.5)
     assert (box.width, box.angle) == pytest.approx((width, angle), abs=3)
     assert box.role == "legend"
-
-
-def test_a_line_is_found_where_it_crosses_a_tick():
-    scene = Scene("line", series=[TrueSeries("", (0, 0, 0), path=[(20, 100), (120, 50)])])
-    (crossing,) = peaks.line_crossings(perfect(scene), [Spot(71, 200)])
-    assert crossing.y == pytest.approx(74.5, abs=0.7)
 
 
 def test_a_crop_is_the_same_for_light_and_dark_pages():

@@ -66,8 +66,16 @@ def test_output_past_the_limit_is_marked_cut_off(folder, monkeypatch):
     assert (decoded.text, decoded.ending) == ("Day | Count", "cut_off")
 
 
-def test_the_pipeline_takes_matcha_from_a_folder_and_does_not_trust_it(folder, examples):
-    chart = chartdata.Extractor(device="cpu", matcha=folder).extract(examples / "bars.png")
+def test_auto_asks_matcha_only_about_the_charts_that_it_cannot_vouch_for(folder, examples):
+    whole = Image.open(examples / "bars.png")
+    without_axis = whole.crop((whole.width // 6, 0, *whole.size))
+    sure, unsure = chartdata.Extractor(device="cpu", matcha=folder).extract_many([whole, without_axis])
+    assert (sure.route, sure.status, sure.evidence.decoded, "matcha" in sure.weights) == ("auto", "ok", None, False)
+    assert (unsure.status, unsure.weights["matcha"]) == ("check", folder.name)
+
+
+def test_the_matcha_route_decodes_every_bar_chart_and_does_not_trust_the_table(folder, examples):
+    chart = chartdata.Extractor(route="matcha", device="cpu", matcha=folder).extract(examples / "bars.png")
     assert chart.evidence.decoded.text.startswith("Day")
     assert (chart.status, chart.weights["matcha"]) == ("check", folder.name)
 

@@ -1,12 +1,16 @@
+"""`--route matcha`: Matcha's values stand, and the picture checks them."""
+
+from functools import partial
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from by_hand import bars, blank, codes, pairs, text, with_x, with_y
-from chartdata.evidence import Decoded, Marker, Spot
-from chartdata.geometry.reading import read
+from by_hand import RIGHT, bars, blank, codes, inked, pairs, printed, text, with_x, with_y
+from chartdata.evidence import BarEnd, Box, Decoded, Marker
+from chartdata.geometry import reading
 
-RIGHT = [("Ash", 10), ("Birch", 20), ("Cedar", 30), ("Oak", 15)]
+read = partial(reading.read, route="matcha")
 
 
 def written(rows):
@@ -62,7 +66,9 @@ def test_a_value_that_nothing_confirms_is_never_ok():
 
 def test_a_value_that_the_bar_contradicts_is_named():
     chart = read(bars(written(RIGHT), values=(10, 20, 27, 15)))
-    assert [issue.sentence for issue in chart.issues] == ["Matcha's value is not what the picture shows for Cedar."]
+    assert [issue.sentence for issue in chart.issues] == [
+        "The value printed or decoded is not what the picture shows for Cedar."
+    ]
 
 
 def test_printed_values_confirm_without_an_axis():
@@ -84,7 +90,7 @@ def test_several_series_keep_their_names_and_are_not_ok():
 
 def test_horizontal_bars_run_from_the_top():
     evidence = with_y(with_x(blank("horizontal_bar"), ["0", "20", "40"]), ["Oak", "Ash"], [265, 115])
-    evidence.bar_ends = [Spot(160, 115), Spot(360, 265)]
+    evidence.bar_ends = [BarEnd(160, 115, width=60), BarEnd(360, 265, width=60)]
     evidence.decoded = Decoded("Tree | Count<0x0A>Oak | 30<0x0A>Ash | 10")
     chart = read(evidence)
     assert (pairs(chart), chart.status) == ([(10, "Ash"), (30, "Oak")], "ok")
@@ -131,13 +137,6 @@ def with_value_labels(evidence, labels):
     return with_y(evidence, labels)
 
 
-def printed(evidence, labels):
-    evidence.texts += [
-        text(says, end.x, end.y - 9, "value") for says, end in zip(labels, evidence.bar_ends, strict=True)
-    ]
-    return evidence
-
-
 @pytest.mark.parametrize(
     ("axis", "values"),
     [
@@ -152,13 +151,11 @@ def test_truncated_and_log_axes_do_not_loosen_the_check(axis, values):
 
 def test_the_last_label_does_not_vanish_with_its_bar():
     chart = read(bars(written(RIGHT[:3]), values=(10, 20, 30)))
-    assert (chart.x_axis.labels[-1], codes(chart)) == ("Oak", {"missing_rows"})
+    assert (chart.x_axis.labels[-1], codes(chart)) == ("Oak", {"missing_rows", "empty_bars"})
 
 
 def test_marks_that_belong_to_no_label_are_reported():
-    evidence = bars(written(RIGHT))
-    evidence.markers.append(Marker(200, 80))
-    assert codes(read(evidence)) == {"unexplained_marks"}
+    assert codes(read(inked(bars(written(RIGHT)), Box(195, 75, 205, 85)))) == {"unexplained_ink"}
 
 
 def test_a_break_in_the_value_axis_is_reported():
@@ -180,7 +177,7 @@ def test_printed_values_must_be_in_proportion_to_their_bars():
 
 def test_signs_and_points_in_labels_count():
     chart = read(bars(written([("1", 10), ("0.5", 20), ("0", 30), ("15", 15)]), ("-1", "-0.5", "0", "1.5")))
-    assert (chart.x_axis.labels, codes(chart)) == (["-1", "-0.5", "0", "1.5"], {"labels_unsure"})
+    assert chart.x_axis.labels == ["-1", "-0.5", "0", "1.5"]
 
 
 def test_the_lines_of_a_wrapped_label_are_joined_when_each_has_a_tick():

@@ -1,0 +1,142 @@
+"""Gives each category its bar."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from chartdata.chart import Calibration
+from chartdata.evidence import ACROSS, SURE, BarEnd, Box, Direction, Evidence, Spot
+from chartdata.geometry.bar_ink import BarInk
+from chartdata.geometry.histogram import bins
+from chartdata.geometry.slots import Lattice, Slot, labelled_slots, pitch_of
+
+GROUP = 0.44  # how far from its label a bar of a group may stand, in pitches
+
+
+def baseline(evidence: Evidence, along: Direction, scale: Calibration | None) -> float:
+    """Where the bars start: at zero if the value axis shows it, and otherwise at the end nearest to zero."""
+    across = ACROSS[along]
+    low, high = evidence.data_area.span(across)
+    ticks = [tick.along(across) for tick in evidence.ticks(along) if tick.score >= SURE]
+    axis = statistics.median(ticks) if ticks else high if along == "x" else low
+    if not scale or scale.scale == "log":
+        ends = sorted(evidence.bar_ends, key=lambda end: -end.score)
+        return BarInk(evidence, along).shared_foot(_stations(ends, along), _usual_width(ends, 0), axis)
+    zero = scale.pixel(0)
+    if low - evidence.text_height < zero < high + evidence.text_height:
+        return zero
+    edge = min(max(zero, low), high)
+    return axis if abs(axis - edge) < 0.2 * (high - low) else edge
+
+
+def bar_box(end: BarEnd, along: Direction, base: float) -> Box:
+    middle, half = end.along(along), end.width / 2
+    corners = [(middle - half, base), (middle + half, end.along(ACROSS[along]))]
+    return Box.around(corners if along == "x" else [(x, y) for y, x in corners])
+
+
+def _candidates(evidence: Evidence, along: Direction, base: float) -> list[BarEnd]:
+    """Ends in the plot area, the surest first, without legend samples and the feet of other bars."""
+    area, height, across = evidence.data_area, evidence.text_height, ACROSS[along]
+    ends = [end for end in evidence.bar_ends if area.holds(end.x, end.y, 1.5 * height)]
+    ends = [end for end in ends if not (evidence.legend and evidence.legend.holds(end.x, end.y) and end.score < 0.6)]
+
+    def length(end: BarEnd) -> float:
+        return abs(end.along(across) - base)
+
+    def is_a_foot(end: BarEnd) -> bool:
+        return length(end) < 0.25 * height and any(
+            length(other) > length(end) + 1.5
+            and abs(other.along(along) - end.along(along)) < max(other.width, end.width) / 2 + 1
+            for other in ends
+        )
+
+    usual = _usual_width(ends, 0)
+    kept = [end for end in ends if not is_a_foot(end) and (end.score > 0.65 or end.width > 0.6 * usual)]
+    return sorted(kept, key=lambda end: -end.score)
+
+
+def _stations(ends: Sequence[BarEnd], along: Direction) -> list[float]:
+    """The middle of each sure bar of the usual width. A stack counts once."""
+    sure = [end for end in ends if end.score >= SURE]
+    width = statistics.median(end.width for end in sure) if sure else 0
+    stations: list[float] = []
+    for end in (end for end in sure if 0.6 * width <= end.width <= 1.5 * width):
+        if all(abs(end.along(along) - station) > max(width / 2, 2) for station in stations):
+            stations.append(end.along(along))
+    return sorted(stations)
+
+
+def _usual_width(ends: Sequence[BarEnd], otherwise: float) -> float:
+    best = max((end.score for end in ends), default=0)
+    return statistics.median(end.width for end in ends if end.score > 0.8 * best) if best >= SURE else otherwise
+
+
+def _give_bar(slot: Slot, own: list[BarEnd], evidence: Evidence, ink: BarInk, width: float, base: float) -> None:
+    """`own` are the ends at this place. The ink confirms a faint one, and stands in for one that was missed."""
+    along: Direction = "y" if evidence.chart_type == "horizontal_bar" else "x"
+    across, level = ACROSS[along], ink.level(slot.pixel, width, base)
+
+    def at(level: float, score: float) -> BarEnd:
+        return BarEnd(slot.pixel, level, score, width) if along == "x" else BarEnd(level, slot.pixel, score, width)
+
+    centred = [end for end in own if abs(end.along(along) - slot.pixel) < max(end.width, width) / 2]
+    inked = [end for end in centred if level is not None and abs(end.along(across) - level) < ink.slack]
+    words = [text for text in evidence.texts if text.confidence > 0.5]
+    sure = [e for e in own if e.score >= SURE and (e.score > 0.7 or e in inked or not any(w.covers(e) for w in words))]
+    if level is not None:  # with a bar standing here, an end at the baseline is its foot
+        sure = [end for end in sure if abs(end.along(across) - base) > ink.slack]
+    if inked or sure:
+        best = (inked or sure)[0]
+        slot.spot = replace(best, score=max(best.score, SURE))
+        if any(end.score > 0.6 * best.score and end not in inked and end is not best for end in sure):
+            slot.doubts.add("several_series")
+    elif level is not None:
+        slot.spot = at(level, SURE)
+    elif (level := ink.level(slot.pixel, width, base, hatched=True)) is not None:
+        near = [end for end in centred if abs(end.along(across) - level) < ink.slack]
+        slot.spot = replace(near[0], score=SURE) if near else at(level, SURE / 2)
+    else:
+        slot.spot = centred[0] if centred else None
+
+
+def bar_slots(evidence: Evidence, along: Direction, base: float) -> tuple[list[Slot], list[str]]:
+    """The slots with their bars, and a histogram's bin edges (empty for any other chart)."""
+    ends, across, ink = _candidates(evidence, along, base), ACROSS[along], BarInk(evidence, along)
+    stations = _stations(ends, along)
+    histogram = bins(labelled_slots(evidence, along), ends, stations) if along == "x" else None
+    slots, edges = histogram or (labelled_slots(evidence, along, stations), [])
+    lattice, (low, high) = Lattice.through(stations), evidence.data_area.span(along)
+    pitch = min(pitch_of(slots), lattice.pitch if lattice and np.ptp(np.diff(stations)) < 3 else math.inf, high - low)
+    if len(slots) == len(stations) > 2 and not edges:  # a date axis can label each bar at its edge
+        slips = np.subtract(stations, [slot.pixel for slot in slots])
+        if np.ptp(slips) < 0.4 * pitch and np.abs(slips).max() < 0.75 * pitch:
+            for slot, station in zip(slots, stations, strict=True):
+                slot.pixel = station
+    slots += [Slot(at) for at in stations if all(abs(slot.pixel - at) > GROUP * pitch for slot in slots)]
+    width = min(_usual_width(ends, 0.5 * pitch), pitch)
+    for slot in slots:
+        own = [end for end in ends if abs(end.along(along) - slot.pixel) < max(GROUP * pitch, end.width / 2 - 2)]
+        _give_bar(slot, own, evidence, ink, width, base)
+    if sum("several_series" in slot.doubts for slot in slots) > len(slots) / 2:
+        for slot in slots:  # the first series, rather than a mixture
+            group = [e for e in ends if e.score >= SURE and abs(e.along(along) - slot.pixel) < GROUP * pitch]
+            first = min((end.along(along) for end in group), default=0)
+            stack = [end for end in group if end.along(along) - first < end.width / 2 + 1]
+            slot.spot = min(stack, key=lambda end: abs(end.along(across) - base), default=slot.spot)
+    return sorted(slots, key=lambda slot: slot.pixel), edges
+
+
+def measure_bars(slots: Sequence[Slot], along: Direction, base: float, scale: Calibration) -> None:
+    """Where no bar shows and the axis starts at zero, the bar has no height, or the value is missing."""
+    from_zero = abs(scale.pixel(0) - base) < 1
+    for slot in slots:
+        if slot.spot:
+            pixel = slot.spot.along(ACROSS[along])
+            slot.measure(scale, base if from_zero and abs(pixel - base) < 0.75 else pixel)
+        elif from_zero:
+            slot.spot = Spot(*((slot.pixel, base) if along == "x" else (base, slot.pixel)), 0)
+            slot.measure(scale, base)

@@ -1,0 +1,82 @@
+"""Rubs out of the plot area's ink whatever the reading explains, and looks at what is left."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from chartdata.evidence import Box, Evidence, Ink, Marker
+
+RULED = 0.22  # of a row or column: a dotted grid line inks about a quarter of it
+
+
+@dataclass(frozen=True)
+class Blot:
+    box: Box
+    area: float  # in square pixels
+    thickness: float  # of its thickest part
+
+
+class Coverage:
+    def __init__(self, evidence: Evidence, ink: Ink) -> None:
+        self.ink, self.inked, self.evidence = ink, ink.cells(), evidence
+        self.explained = np.zeros_like(self.inked)
+        for text in evidence.texts:
+            margin = 0.5 + 0.45 * text.height / max(text.width, 1)
+            corners = [text.point(a * margin, b) for a, b in ((-1, -0.85), (1, -0.85), (1, 1), (-1, 1))]
+            cv2.fillConvexPoly(self.explained, self._cells(corners), (1,))
+        for sample in evidence.legend_samples:
+            reach = 2 * evidence.text_height
+            self.explain_box(Box(sample.x - reach, sample.y - reach / 2, sample.x + reach, sample.y + reach / 2))
+
+    def _cells(self, points: Iterable[tuple[float, float]]) -> np.ndarray:
+        return np.asarray((np.array(list(points)) - (self.ink.left, self.ink.top)) // self.ink.cell, np.int32)
+
+    def _window(self, box: Box) -> tuple[slice, slice]:
+        (left, top), (right, bottom) = self._cells([box[:2], box[2:]]).clip(-1).tolist()
+        return slice(max(top, 0), bottom + 1), slice(max(left, 0), right + 1)
+
+    def explain_box(self, box: Box, margin: float = 0) -> None:
+        self.explained[self._window(Box.around([box[:2], box[2:]], margin))] = 1
+
+    def explain_markers(self, markers: Iterable[Marker], share: float = 0.75) -> None:
+        for marker in markers:
+            radius = round((share * marker.size + 1.5) / self.ink.cell)
+            cv2.circle(self.explained, self._cells([(marker.x, marker.y)])[0].tolist(), radius, (1,), -1)
+
+    def explain_path(self, points: Sequence[tuple[float, float]], width: float) -> None:
+        cv2.polylines(self.explained, [self._cells(points)], False, (1,), max(round(width / self.ink.cell), 1))
+
+    def inside(self, box: Box) -> np.ndarray:
+        return self.inked[self._window(box)]
+
+    def unexplained_in(self, box: Box) -> np.ndarray:
+        return np.asarray(self.inked[self._window(box)] > self.explained[self._window(box)])
+
+    def _rules(self, axis: int) -> np.ndarray:
+        """Rows (axis 1) or columns that hold a grid line, an axis, or the page around a tinted plot area."""
+        free = 1 - self.explained
+        share = (self.inked * free).sum(axis) / np.maximum(free.sum(axis), 0.25 * free.shape[axis])
+        ruled = share > RULED
+        thick = ndimage.binary_opening(ruled, np.ones(max(round(0.7 * self.evidence.text_height / self.ink.cell), 5)))
+        page = np.cumprod(share > 0.6) | np.cumprod((share > 0.6)[::-1])[::-1]
+        return np.asarray(ndimage.binary_dilation((ruled & ~thick) | (page > 0)))
+
+    def blots(self) -> list[Blot]:
+        left = self.inked * (1 - self.explained)
+        left[self._rules(1)], left[:, self._rules(0)] = 0, 0
+        area, cell = self.evidence.data_area, self.ink.cell
+        inner = np.zeros_like(left)
+        inner[self._window(Box(area.left + 2, area.top + 2, area.right - 2, area.bottom - 2))] = 1
+        left *= inner
+        # Dashes, hatching and the pieces that a grid line cuts something into belong together.
+        groups, _ = ndimage.label(cv2.dilate(left, np.ones((4, 4), np.uint8)))
+        depth, blots = cv2.distanceTransform(np.pad(left, 1), cv2.DIST_L2, 3)[1:-1, 1:-1], []
+        for number, (rows, columns) in enumerate(ndimage.find_objects(groups * left), 1):
+            own = (groups[rows, columns] == number) & (left[rows, columns] > 0)
+            edges = np.array([columns.start, rows.start, columns.stop, rows.stop]) * cell
+            box = Box(*(edges + (self.ink.left, self.ink.top) * 2).tolist())
+            blots.append(Blot(box, float(own.sum() * cell**2), float((2 * depth[rows, columns][own].max() - 1) * cell)))
+        return blots

@@ -1,0 +1,84 @@
+"""Whether a scatter plot's points are all there is to it."""
+
+import statistics
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.cluster.hierarchy import fclusterdata
+from scipy.spatial import KDTree
+
+from chartdata.chart import Issue
+from chartdata.evidence import SURE, Box, Evidence, Marker, place_of
+from chartdata.geometry.coverage import Coverage
+from chartdata.geometry.doubts import issue
+from chartdata.geometry.legend import legend_entries
+
+CROWDED = 0.2  # where this share of the markers touch, some are likely to be hidden altogether
+
+
+def _colours(points: Sequence[Marker]) -> np.ndarray:
+    return np.array([list(bytes.fromhex(point.colour[1:])) for point in points], float)
+
+
+def _misfits(points: Sequence[Marker], field: Box) -> list[Marker]:
+    """Markers on the plot's rim that are unlike all within it: often an axis's arrowhead, or a tick."""
+    rim = 0.03 * max(field.width, field.height)
+    inner = [point for point in points if field.holds(point.x, point.y, -rim)] or points
+    colours, sizes = _colours(inner), np.array([point.size for point in inner])
+    return [
+        point
+        for point, colour in zip(points, _colours(points), strict=True)
+        if not ((np.abs(colours - colour).max(1) < 90) & (np.abs(np.log(sizes / point.size)) < 0.4)).any()
+    ]
+
+
+def _looks_differ(points: Sequence[Marker]) -> bool:
+    """Series come in distinct colours or shapes. Colours that shade into each other are a third variable."""
+    least = max(2, 0.08 * len(points))
+    groups = Counter(fclusterdata(_colours(points), 50, "distance", "chebyshev").tolist()) if points[1:] else Counter()
+    shapes = Counter(point.shape for point in points if point.shape != "other" and point.score > 0.6)
+    by_colour = sum(count >= least for count in groups.values()) > 1
+    return by_colour or sum(count >= max(2, 0.2 * len(points)) for count in shapes.values()) > 1
+
+
+def _against_the_ink(evidence: Evidence, points: Sequence[Marker], size: float) -> tuple[list[Marker], list[Box]]:
+    """Faint points that the ink does not bear out, and marker-sized ink that no point explains."""
+    faint = [point for point in points if point.score < SURE + 0.1]
+    if not evidence.ink:
+        return faint, []
+    coverage = Coverage(evidence, evidence.ink)
+    inked = {p: coverage.inside(Box.around([(p.x, p.y)], 0.55 * p.size)).sum() * evidence.ink.cell**2 for p in points}
+    usual = max(statistics.median(inked.values()), 4)
+    coverage.explain_markers(points, 0.65)
+    # A fitted curve, an arrow or a bracket is long and thin, and is not data.
+    blots = [
+        blot.box
+        for blot in coverage.blots()
+        if blot.area > 0.4 * usual
+        and min(blot.box.width, blot.box.height) > 0.3 * size
+        and (max(blot.box.width, blot.box.height) < 2.5 * size or blot.thickness > max(0.6 * size, 4))
+    ]
+    return [point for point in faint if point.score < 0.75 * SURE or inked[point] < 0.4 * usual], blots
+
+
+def point_doubts(evidence: Evidence, points: list[Marker], set_aside: list[Marker], field: Box) -> Iterator[Issue]:
+    size = statistics.median(point.size for point in points)
+    faint, blots = _against_the_ink(evidence, points, size)
+    if unsure := {*faint, *set_aside, *_misfits(points, field)}:
+        sentence = f"Faint or unclear marks ({len(unsure)}) may or may not be points."
+        yield Issue("points_unsure", sentence, place_of(unsure))
+    if blots:
+        yield issue("unexplained_ink", Box.around(corner for box in blots for corner in (box[:2], box[2:])))
+    centres = [(point.x, point.y) for point in points]
+    tree = KDTree(centres)
+    gaps = tree.query(centres, k=2)[0][:, 1]
+    touching = [point for point, gap in zip(points, gaps, strict=True) if gap < size]
+    if len(touching) > max(2, CROWDED * len(points)):
+        yield Issue("points_overlap", "Markers overlap, so some points may be hidden.", place_of(touching))
+    if len(legend_entries(evidence)) > 1 or _looks_differ(points):
+        sentence = "There seem to be several series; all points are given as one."
+        yield Issue("several_series", sentence, evidence.legend or place_of(points))
+    whiskers = [end for end in evidence.error_ends if end.score >= SURE and tree.query((end.x, end.y))[0] > 0.7 * size]
+    if len(whiskers) >= max(2, len(points) / 2):
+        yield issue("error_bars", place_of(whiskers))

@@ -1,0 +1,94 @@
+"""From the points of a traced stroke to the corners that it was drawn through."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import cv2
+import numpy as np
+
+SHORT = 15  # pixels
+BOWED = 0.25  # pixels by which a stretch between two corners bends, if it is a piece of a curve
+
+
+def _kink(points: np.ndarray) -> float:
+    """How far the points stray from one straight line, once their scatter is averaged out."""
+    xs, ys = points.T
+    slope, intercept = np.polyfit(xs, ys, 1)
+    window = int(np.clip(len(xs) // 5, 1, 9))
+    return float(
+        np.abs(np.convolve(ys - slope * xs - intercept, np.ones(window) / window, "valid")).max() / np.hypot(1, slope)
+    )
+
+
+def _breaks(points: np.ndarray, width: float) -> list[int]:
+    """Indices of the corners. A thick stroke blunts a sharp one into two, which are taken as one."""
+    kept = cv2.approxPolyDP(points.astype(np.float32), max(0.9, 0.4 * width), False)[:, 0, 0]
+    clusters: list[list[int]] = []
+    for index in sorted(set(np.searchsorted(points[:, 0].astype(np.float32), kept).tolist())):
+        if not clusters or np.linalg.norm(points[index] - points[clusters[-1][-1]]) > 1.5 * width + 3:
+            clusters.append([])
+        clusters[-1].append(index)
+    breaks = [0, *(round(np.mean(cluster)) for cluster in clusters[1:-1]), len(points) - 1]
+    # The ends of dashes and dots scatter about the line, and each can pass for a corner.
+    kinks = [_kink(points[a : c + 1]) for a, c in zip(breaks, breaks[2:], strict=False)]
+    while kinks and min(kinks) < max(0.55, 0.25 * width):
+        gone = int(np.argmin(kinks))
+        del kinks[gone], breaks[gone + 1]
+        for index in {max(gone - 1, 0), gone} & set(range(len(kinks))):
+            kinks[index] = _kink(points[breaks[index] : breaks[index + 2] + 1])
+    return breaks
+
+
+def _stretch(points: np.ndarray, margin: float) -> tuple[np.ndarray, float]:
+    """The slope and intercept of a stretch, away from its corners, and how far it bows."""
+    xs = points[:, 0]
+    margin = min(margin, np.ptp(xs) / 4)
+    inner = points[(xs > xs[0] + margin) & (xs < xs[-1] - margin)]
+    xs, ys = (inner if len(inner) > 2 else points).T
+    line = np.polyfit(xs, ys, 1)
+    bend = np.polyfit(xs - xs.mean(), ys, 2)[0] if len(xs) > 4 else 0
+    return line, float(abs(bend) * (np.ptp(points[:, 0]) / 2) ** 2 / np.hypot(1, line[0]))
+
+
+def _is_smooth(corners: np.ndarray, bows: np.ndarray) -> bool:
+    """Whether most stretches bow. One too short to show it counts if the line turns gently one way at both its ends."""
+    run, rise = np.diff(corners, axis=0).T
+    turns = np.pad(np.diff(np.arctan2(rise, run)), 1)
+    rounding = (turns[:-1] * turns[1:] > 0) & (np.maximum(np.abs(turns[:-1]), np.abs(turns[1:])) < 0.9)
+    return bool(run @ np.where(run < SHORT, rounding, bows > BOWED) > 0.55 * run.sum())
+
+
+@dataclass(frozen=True)
+class Polyline:
+    corners: np.ndarray  # with both ends
+    points: np.ndarray
+    smooth: bool
+
+    @classmethod
+    def through(cls, points: np.ndarray, width: float) -> Self:
+        """A corner is where the straight stretches on both sides meet: the ink itself falls short of a peak."""
+        breaks = _breaks(points, width)
+        lines, bows = zip(*(_stretch(points[a : b + 1], width / 2 + 1.5) for a, b in pairwise(breaks)), strict=True)
+        corners = points[breaks]
+        for index, (before, after) in enumerate(pairwise(lines), 1):
+            turn, x = before[0] - after[0], corners[index, 0]
+            room = min(np.diff(points[breaks[index - 1 : index + 2], 0]).min() / 2.1, 2 * width + 9)
+            if abs(turn) > 0.05 and abs((meeting := (after[1] - before[1]) / turn) - x) < room:
+                x = meeting
+            y = (np.polyval(before, x) + np.polyval(after, x)) / 2
+            if abs(y - corners[index, 1]) < 3 * width + 4:
+                corners[index] = x, y
+        for index, inwards in ((0, 1), (-1, -1)):  # the stroke's cap reaches past its last vertex
+            x = corners[index, 0] + inwards * min(max(width / 2 - 0.7, 0), np.ptp(points[:, 0]) / 4)
+            corners[index] = x, np.polyval(lines[index], x)
+        corners[:, 0] = np.maximum.accumulate(corners[:, 0])
+        return cls(corners, points, _is_smooth(points[breaks], np.array(bows)))
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return float(self.corners[0, 0]), float(self.corners[-1, 0])
+
+    def height(self, x: float) -> float:
+        course = self.points if self.smooth else self.corners
+        return float(np.interp(x, course[:, 0], course[:, 1]))

@@ -1,0 +1,114 @@
+"""Values printed beside their marks: more exact than a measurement, and checked against it."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from chartdata import numbers
+from chartdata.chart import Calibration
+from chartdata.evidence import ACROSS, Direction, Evidence, Text
+from chartdata.geometry.fit import fit_scale
+from chartdata.geometry.slots import Slot, pitch_of
+
+LEGIBLE, BEYOND_DOUBT = 0.7, 0.93  # the reader's confidence: to use a value, and to set it against the picture
+SLACK = 0.008  # of the value axis's length
+
+
+def attach(evidence: Evidence, slots: Sequence[Slot], along: Direction, base: float | None) -> None:
+    """Gives each slot the number nearest to its mark. `base` is where bars start; a value may be inside its bar."""
+    across, area, height = ACROSS[along], evidence.data_area, evidence.text_height
+    pitch = min(pitch_of(slots), 12 * height)
+    found: dict[int, list[tuple[float, Text]]] = {}
+    for text in evidence.texts:
+        stray = text.role == "other" and area.holds(text.x, text.y) and base is not None
+        if not (slots and (text.role == "value" or stray) and re.search(r"\d", text.text)):
+            continue
+        slot = min(slots, key=lambda slot: abs(slot.pixel - text.along(along)))
+        end = slot.spot.along(across) if slot.spot else base
+        if end is None or abs(slot.pixel - text.along(along)) > (0.15 if stray else 0.4) * pitch + 2:
+            continue
+        (low, high), mark = text.bounds().span(across), sorted((end, end if base is None else base))
+        gap = max(low - mark[1], mark[0] - high)
+        if gap < (1.5 if stray else 3) * height and (not stray or numbers.parse_any(text.text)):
+            found.setdefault(id(slot), []).append((max(low - end, end - high, 0), text))
+    for slot in slots:
+        near = sorted(found.get(id(slot), []), key=lambda pair: pair[0])
+        if near:
+            text = near[0][1]
+            # Wider than its place, it may be two values run together; beside another, it may be half of one.
+            crowded = along == "x" and not text.angle and text.width > 1.5 * pitch
+            split = any(math.dist(text.point(0.5), other.point(-0.5)) < height for _, other in near[1:])
+            slot.printed = replace(text, confidence=0) if crowded or split else text
+
+
+def last_digit(says: str, convention: numbers.Convention) -> float:
+    """What one more in the last printed digit would add."""
+    place = re.search(r"\d(?=\D*$)", re.split(r"(?<=\d)[eE×]", says)[0])
+    if not place:
+        return 0
+    low, high = (numbers.parse(says[: place.start()] + digit + says[place.end() :], convention) for digit in "12")
+    return float(f"{abs(high.value - low.value):.1g}") if low and high else 0
+
+
+def _read(slots: Sequence[Slot], convention: numbers.Convention) -> list[float]:
+    says = [slot.printed.text.rstrip("*") if slot.printed else "" for slot in slots]
+    return [number.value if number else math.nan for number in numbers.parse_all(says, convention)]
+
+
+def _conventions(slots: Sequence[Slot]) -> Sequence[numbers.Convention]:
+    return numbers.conventions([slot.printed.text for slot in slots if slot.printed])
+
+
+def tolerance(scale: Calibration) -> float:
+    """How many pixels a value may lie from its mark and still agree with it."""
+    pixels = [pixel for pixel, _ in scale.ticks]
+    return max(SLACK * (max(pixels) - min(pixels)), 1 + 1.5 * scale.pixel_error)
+
+
+def agrees(scale: Calibration, value: float, pixel: float, rounding: float = 0) -> bool:
+    """In pixels, so that log and truncated axes are judged fairly."""
+    slack = tolerance(scale)
+    low, high = sorted((scale.value(pixel - slack), scale.value(pixel + slack)))
+    return low - rounding <= value <= high + rounding
+
+
+def scale_of(
+    slots: Sequence[Slot], values: Sequence[float], across: Direction, base: float | None, height: float
+) -> Calibration | None:
+    """The scale that puts most of these values at their marks, if three places agree. A bar's foot may count as 0."""
+    known = [(s.spot.along(across), v) for s, v in zip(slots, values, strict=True) if s.spot and not math.isnan(v)]
+    for pairs in (known, [*known, (base, 0.0)]) if base is not None and known else (known,):
+        pixels, levels = [pixel for pixel, _ in pairs], [value for _, value in pairs]
+        slack = max(0.2 * height, 0.015 * (max(pixels) - min(pixels))) if pairs else 0
+        fit = fit_scale(pixels, levels, [1] * len(pairs), slack)
+        if fit and len(fit.inliers) >= max(3, 0.7 * len(pairs)) and (fit.calibration.slope > 0) == (across == "x"):
+            return fit.calibration
+    return None
+
+
+def printed_scale(slots: Sequence[Slot], across: Direction, base: float | None, height: float) -> Calibration | None:
+    """For a chart with no value axis."""
+    scales = [scale_of(slots, _read(slots, convention), across, base, height) for convention in _conventions(slots)]
+    return max(filter(None, scales), key=lambda scale: len(scale.ticks), default=None)
+
+
+def prefer_printed(slots: Sequence[Slot], across: Direction, scale: Calibration | None) -> None:
+    """A printed value replaces a measurement that it agrees with. With no scale, nothing confirms it."""
+
+    def verdicts(convention: numbers.Convention) -> list[tuple[float, float, bool]]:
+        found = []
+        for slot, value in zip(slots, _read(slots, convention), strict=True):
+            rounding = last_digit(slot.printed.text.rstrip("*"), convention) / 2 if slot.printed else 0
+            fits = agrees(scale, value, slot.spot.along(across), rounding) if scale and slot.spot else value == value
+            found.append((value, rounding, fits))
+        return found
+
+    best = max(map(verdicts, _conventions(slots)), key=lambda found: sum(fits for _, _, fits in found))
+    for slot, (value, rounding, fits) in zip(slots, best, strict=True):
+        if not slot.printed or math.isnan(value):
+            continue
+        if fits and (slot.printed.confidence >= LEGIBLE or slot.value is None):
+            slot.value, slot.precision, slot.origin = value, rounding, "printed"
+        elif not fits and slot.printed.confidence >= BEYOND_DOUBT:
+            slot.doubts.add("values_disagree")

@@ -1,0 +1,53 @@
+"""Tells the plot area's ink from its background, so that geometry can ask whether the marks account for it."""
+
+import cv2
+import numpy as np
+
+from chartdata.evidence import SURE, Evidence, Ink
+from chartdata.measure.window import Window
+
+THRESHOLDS = 16, 48  # levels: above the noise of compression, and below a pale second series
+PALEST_BAR = 28  # a pale fill often has a dark outline
+
+
+def _beside_the_bars(evidence: Evidence, window: Window) -> np.ndarray:
+    """Cells of the plot area that are mostly background: bars can cover more of it than the background does."""
+    area, clear = evidence.area, np.zeros(window.pixels.shape[:2], bool)
+    clear[window.cells_of(area)] = True
+    everything = clear.copy()
+    for end in (end for end in evidence.bar_ends if end.score >= SURE):
+        half = end.width / 2 + 2
+        if evidence.chart_type == "horizontal_bar":
+            clear[window.cells_of(area._replace(top=end.y - half, bottom=end.y + half, right=end.x))] = False
+        else:
+            clear[window.cells_of(area._replace(left=end.x - half, right=end.x + half, top=end.y))] = False
+    return clear if clear.sum() > 50 else everything if everything.any() else ~everything
+
+
+def _background(pixels: np.ndarray, clear: np.ndarray) -> np.ndarray:
+    """A smooth surface through the commonest colour, since spreadsheets shade their plot areas."""
+    ys, xs = np.mgrid[-1 : 1 : pixels.shape[0] * 1j, -1 : 1 : pixels.shape[1] * 1j].astype(np.float32)
+    terms = np.stack([np.ones_like(xs), xs, ys, xs * xs, ys * ys, xs * ys], -1)
+    sample = np.random.default_rng(0).choice(np.flatnonzero(clear), 3000)
+    known, colours = terms.reshape(-1, 6)[sample], pixels.reshape(-1, 3)[sample].astype(np.float32)
+    surface = np.zeros((6, 3), np.float32)
+    surface[0] = np.median(colours, axis=0)
+    for tolerance in (20, 14, 10, 10):
+        miss = colours - known @ surface
+        near = np.abs(miss).max(1) < tolerance
+        surface += np.linalg.solve(known[near].T @ known[near] + np.eye(6), known[near].T @ miss[near])
+    return np.asarray(terms @ surface)
+
+
+def ink(evidence: Evidence, window: Window) -> Ink:
+    """Ink is whatever is a third as strong as the marks that were found."""
+    contrast = np.abs(window.pixels - _background(window.pixels, _beside_the_bars(evidence, window))).max(2)
+    places = [(spot.x, spot.y) for spot in (*evidence.markers, *evidence.bar_ends) if spot.score >= SURE]
+    places += [point for trace in evidence.traces for point in trace.points[::10]]
+    strength = 255.0
+    if places:
+        cells = ((np.array(places) - (window.left, window.top)) / window.cell).astype(int)
+        columns, rows = cells.clip(0, np.array(contrast.shape[::-1]) - 1).T
+        strength = float(np.median(cv2.dilate(contrast, np.ones((7, 7), np.uint8))[rows, columns]))
+    threshold = min(strength / 3, PALEST_BAR) if "bar" in str(evidence.chart_type) else strength / 3
+    return Ink.of(contrast > np.clip(threshold, *THRESHOLDS), window.left, window.top, round(window.cell, 4))

@@ -1,0 +1,125 @@
+"""Follows data lines. The detector tells them from grids and axes, and their colour gives their exact course."""
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from chartdata.evidence import Box, Trace
+from chartdata.measure.maps import HEAT_STRIDE, Maps
+from chartdata.measure.window import Window
+
+MOST = 6
+SHORTEST = 0.06  # of the window's width
+INKED = 0.4
+
+
+def _heat(maps: Maps, window: Window) -> np.ndarray:
+    step = maps.scale / HEAT_STRIDE
+    shift = (np.array([window.left, window.top]) + window.cell / 2) * step - 0.5
+    warp = np.column_stack([np.eye(2) * window.cell * step, shift])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(maps.channel("line"), warp, window.pixels.shape[1::-1], flags=flags)
+
+
+def _stroke_colour(pixels: np.ndarray, paper: np.ndarray, seeds: np.ndarray) -> np.ndarray:
+    """The commonest colour among the seeds that stand out most in their columns."""
+    contrast = np.where(seeds, np.abs(pixels - paper).sum(2), -1)
+    strongest = contrast.max(0)
+    columns = np.flatnonzero(strongest >= 0.5 * np.percentile(strongest[seeds.any(0)], 85))  # not the gaps of dashes
+    columns = columns[:: len(columns) // 200 + 1]
+    colours = pixels[contrast[:, columns].argmax(0), columns]
+    alike = np.abs(colours[:, None] - colours).max(2) < 45
+    return np.asarray(np.median(colours[alike[alike.sum(1).argmax()]], axis=0))
+
+
+def _coverage(pixels: np.ndarray, paper: np.ndarray, colour: np.ndarray) -> np.ndarray:
+    """How much of each pixel the stroke covers: 0 for other colours, and for much stronger ink."""
+    seen, stroke = pixels - paper, colour.astype(np.float32) - paper
+    strength = np.maximum(np.einsum("ijk,ijk->ij", stroke, stroke), 400)
+    share = np.einsum("ijk,ijk->ij", seen, stroke) / strength
+    astray = np.einsum("ijk,ijk->ij", seen, seen) / strength - share**2
+    return np.asarray(share.clip(0, 1) * np.exp(-((astray / 0.3) ** 2)) * (2.6 - share).clip(0, 1))
+
+
+def _best_path(gain: np.ndarray, toll: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The columns and rows of the left-to-right path with most gain. Each row climbed costs that pixel's toll."""
+    gain, climb = np.ascontiguousarray(gain.T), np.cumsum(toll.T, axis=1)
+    best = gain.copy()
+    for column in range(1, len(best)):
+        before, cost = best[column - 1], climb[column]
+        from_above = np.maximum.accumulate(before + cost) - cost
+        from_below = np.maximum.accumulate((before - cost)[::-1])[::-1] + cost
+        best[column] += np.maximum(np.maximum(from_above, from_below), 0)
+    last, row = (int(index) for index in np.unravel_index(best.argmax(), best.shape))
+    rows = [row]
+    for column in range(last, 0, -1):
+        arriving = best[column - 1] - np.abs(climb[column] - climb[column, rows[-1]])
+        if arriving.max() <= 0:
+            break
+        rows.append(int(arriving.argmax()))
+    return np.arange(last + 1 - len(rows), last + 1), np.array(rows[::-1])
+
+
+def _middles(coverage: np.ndarray, columns: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """(x, y, thickness) of the run of ink that the path meets in each column."""
+    inked = cv2.morphologyEx((coverage > INKED).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 1), np.uint8))
+    runs = []
+    for column, row in zip(columns.tolist(), rows.tolist(), strict=True):
+        edges = np.flatnonzero(np.diff(inked[:, column], prepend=0, append=0)).reshape(-1, 2)
+        apart = np.maximum(edges[:, 0] - row, row + 1 - edges[:, 1])
+        if len(edges) and apart.min() <= 2:
+            start, stop = edges[apart.argmin()]
+            near = np.arange(max(start - 1, 0), min(stop + 1, len(inked)))
+            weights = coverage[near, column] + 1e-6
+            runs.append((column + 0.5, weights @ near / weights.sum() + 0.5, max(weights.sum(), stop - start - 1)))
+    if not runs:
+        return np.empty((0, 3))
+    found = np.array(runs)
+    # An axis or a drop line that touches the stroke makes a run far longer than its neighbours.
+    usual = ndimage.median_filter(found[:, 2], 7, mode="mirror")
+    return np.asarray(found[found[:, 2] < 2.2 * usual + 2])
+
+
+def _stroke_width(middles: np.ndarray) -> float:
+    run, rise = (middles[4:, :2] - middles[:-4, :2]).T
+    return max(float(np.median(middles[2:-2, 2] * run / np.hypot(run, rise))), 1)
+
+
+def _off_the_grid(contrast: np.ndarray, inside: tuple[slice, slice], reach: int) -> np.ndarray:
+    """Heat for any ink that is not a level or upright rule: the detector can miss a thin or boldly dotted line."""
+    heat, part = np.zeros_like(contrast), contrast[inside]
+    if part.size:
+        rules = np.maximum(np.percentile(part, 80, axis=1, keepdims=True), np.percentile(part, 80, axis=0))
+        heat[inside] = part - 1.5 * rules > 30
+    return np.asarray(0.55 * cv2.dilate(heat, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2)))
+
+
+def traces(maps: Maps, window: Window, area: Box, legend: Box | None) -> list[Trace]:
+    """The likeliest line first. Each is taken out of the heat before the next is looked for."""
+    heat, cell = _heat(maps, window), max(round(HEAT_STRIDE / maps.scale / window.cell), 1)
+    pixels, paper = window.pixels.astype(np.float32), cv2.medianBlur(window.pixels, 31).astype(np.float32)
+    if (heat > 0.35).any(0).mean() < 0.4:
+        heat = np.maximum(heat, _off_the_grid(np.abs(pixels - paper).max(2), window.cells_of(area), cell + 1))
+    if legend:
+        heat[window.cells_of(legend)] *= 0.3
+    shortest, found = max(SHORTEST * heat.shape[1], 8), []
+    for _ in range(MOST):
+        seeds = heat > 0.35
+        if seeds.any(0).sum() < shortest:
+            break
+        colour = _stroke_colour(pixels, paper, seeds)
+        coverage = _coverage(pixels, paper, colour)
+        near = (2 * cv2.dilate(heat, np.ones((2 * cell + 1,) * 2, np.uint8))).clip(0, 1)
+        gain = coverage * (0.3 + 0.7 * near) + 0.6 * heat - 0.33
+        blank = (coverage < 0.15) & (heat < 0.08)  # a line does not leap from its end to the frame
+        columns, rows = _best_path(gain, 0.003 + 0.3 * (1 - np.maximum(coverage, near)) ** 3 + 2 * blank)
+        middles = _middles(coverage, columns, rows)
+        if len(middles) < 6 or len(columns) < shortest:
+            break
+        width, score = _stroke_width(middles), float(near[rows, columns].mean())
+        points = (middles[:, :2] * window.cell + (window.left, window.top)).round(2)
+        says = "#" + bytes(colour.astype(np.uint8)).hex()
+        found.append(Trace(tuple(map(tuple, points.tolist())), round(score, 3), round(width * window.cell, 2), says))
+        for course in (middles[:, :2], np.column_stack([columns, rows])):
+            cv2.polylines(heat, [course.astype(np.int32)], False, (0,), round(width) + 4 * cell + 2)
+    return found

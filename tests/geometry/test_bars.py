@@ -1,0 +1,233 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from by_hand import RIGHT, TO_40, TREES, bars, blank, codes, inked, level, pairs, printed, reread, text, with_x, with_y
+from chartdata.benetech.submission import answer
+from chartdata.evidence import BarEnd, Box, Spot
+from chartdata.geometry.reading import read
+
+
+@given(st.lists(st.floats(1, 40), min_size=2, max_size=12))
+def test_every_bar_is_measured_to_its_precision(values):
+    labels = [f"Plot {letter}" for letter in "ABCDEFGHIJKL"[: len(values)]]
+    chart = read(inked(bars(labels=labels, values=values)))
+    assert (chart.status, [mark.x for mark in chart.marks]) == ("ok", labels)
+    assert all(abs(mark.y - value) <= mark.precision < 0.1 for mark, value in zip(chart.marks, values, strict=True))
+
+
+def test_a_negative_bars_foot_is_not_its_end():
+    evidence = bars(y=("-20", "-10", "0", "10", "20"))
+    evidence.bar_ends[0] = replace(evidence.bar_ends[0], score=0.5)
+    evidence.bar_ends.append(BarEnd(110, level(20), 0.9, 50))
+    chart = read(evidence)
+    assert ([mark.y for mark in chart.marks], chart.status) == ([-10, 0, 10, -5], "ok")
+
+
+def test_an_axis_that_does_not_start_at_zero():
+    assert [mark.y for mark in read(bars(y=("50", "60", "70", "80", "90"))).marks] == [60, 70, 80, 65]
+
+
+def test_a_place_without_a_bar_is_zero_and_doubted():
+    chart = read(inked(bars(values=(10, None, 30, 15))))
+    assert (pairs(chart)[1], codes(chart)) == (("Birch", 0), {"empty_bars"})
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        bars(values=(10, None, 30, 15), y=("50", "60", "70", "80", "90")),
+        printed(bars(values=(10, None, 30, 15)), ("10", "30", "15")),
+    ],
+)
+def test_a_bar_that_cannot_be_zero_is_absent(evidence):
+    chart = read(evidence)
+    assert ([mark.x for mark in chart.marks], codes(chart)) == (["Ash", "Cedar", "Oak"], {"missing_marks"})
+
+
+def test_a_printed_zero_settles_an_empty_place():
+    evidence = bars(values=(10, None, 30, 15))
+    evidence.texts.append(text("0", 210, 331, "value"))
+    chart = read(evidence)
+    assert (chart.marks[1].y, chart.marks[1].origin, chart.status) == (0, "printed", "ok")
+
+
+def test_a_bar_that_the_detector_missed_is_measured_from_its_ink():
+    evidence = inked(bars())
+    del evidence.bar_ends[1]
+    chart = read(evidence)
+    assert (pairs(chart), codes(chart)) == (RIGHT, set())
+
+
+def test_touching_bars_of_one_height_share_an_end():
+    evidence = bars()
+    evidence.bar_ends = [BarEnd(x, level(v), width=w) for x, v, w in [(110, 10, 100), (260, 20, 200), (410, 5, 100)]]
+    assert [mark.y for mark in read(evidence).marks] == [10, 20, 20, 5]
+
+
+def histogram(labels, pixels=None):
+    evidence = with_y(with_x(blank("vertical_bar"), labels, pixels), TO_40)
+    evidence.bar_ends = [replace(end, width=100) for end in bars().bar_ends]
+    return read(evidence)
+
+
+def test_a_histogram_labelled_at_every_edge():
+    chart = histogram(["0", "5", "10", "15", "20"])
+    assert (answer(chart).x, answer(chart).y) == (["0", "5", "10", "15", "20"], [10, 20, 30, 15])
+    assert chart.status == "ok"
+
+
+def test_a_histogram_whose_edges_fall_between_the_labels():
+    chart = histogram(["10", "20", "30"], [100, 260, 420])
+    assert chart.series[0].edges == ["7.5", "13.75", "20", "26.25", "32.5"]
+    assert ([mark.y for mark in chart.marks], chart.status) == ([10, 20, 30, 15], "ok")
+
+
+def test_bars_between_skipped_labels_are_extracted_but_not_submitted():
+    evidence = bars(labels=[str(year) for year in range(2001, 2008)], values=range(5, 12))
+    evidence.texts = [label for label in evidence.texts if label.text not in ("2002", "2004", "2006")]
+    chart = read(evidence)
+    assert (pairs(chart)[1], codes(chart)) == (("2002", 6), {"unlabelled_marks"})
+    assert answer(chart).x == ["2001", "2003", "2005", "2007"]
+
+
+def test_dates_at_the_left_edges_of_their_bars():
+    dates = ["07.02.94", "07.03.94", "05.04.94", "04.05.94"]
+    evidence = with_y(with_x(blank("vertical_bar"), dates, [60, 160, 260, 360]), TO_40)
+    evidence.bar_ends = bars().bar_ends
+    assert pairs(read(evidence)) == list(zip(dates, (10, 20, 30, 15), strict=True))
+
+
+@pytest.mark.parametrize("shift", [0, 22])
+def test_stacks_and_groups_are_never_ok(shift):
+    evidence = bars()
+    first = [replace(end, x=end.x - shift, width=40) for end in evidence.bar_ends]
+    evidence.bar_ends = [*(replace(end, x=end.x + 2 * shift, y=end.y - 30) for end in first), *first]
+    chart = read(evidence)
+    assert (pairs(chart), codes(chart)) == (RIGHT, {"several_series"})
+
+
+def test_bars_that_float_are_never_ok():
+    evidence = bars()
+    ends, evidence.bar_ends = evidence.bar_ends, []
+    inked(evidence, *(Box(end.x - 25, end.y, end.x + 25, end.y + 50) for end in ends)).bar_ends = ends
+    assert codes(read(evidence)) == {"unexplained_ink"}
+
+
+def test_whiskers_that_the_detector_missed_are_seen_in_the_ink():
+    stems = [Box(end.x - 1, end.y - 15, end.x + 1, end.y) for end in bars().bar_ends]
+    assert codes(read(inked(bars(), *stems))) == {"error_bars"}
+
+
+@pytest.mark.parametrize("labels", [("0", "60", "70", "80", "90"), ("0", "10", "20", "30", "500")])
+def test_a_broken_axis_is_never_ok_wherever_the_bars_end(labels):
+    assert codes(read(bars(values=(12, 20, 25, 15), y=labels))) == {"ticks_disagree"}
+
+
+def test_a_second_value_axis_is_never_ok():
+    assert codes(read(with_y(bars(), ("0", "2", "4", "6", "8"), right=True))) == {"second_axis"}
+
+
+def test_printed_values_that_agree_are_given():
+    chart = read(printed(bars(), ("10.04", "20", "", "14.9")))
+    found = [(mark.y, mark.origin, mark.precision) for mark in chart.marks]
+    assert found == [(10.04, "printed", 0.005), (20, "printed", 0.5), (30, "measured", 0.063), (14.9, "printed", 0.05)]
+    assert chart.status == "ok"
+
+
+def test_a_printed_value_that_disagrees_is_named_and_not_given():
+    chart = read(printed(bars(), ("10", "28", "30", "15")))
+    assert (pairs(chart), codes(chart)) == (RIGHT, {"values_disagree"})
+    assert "Birch" in chart.issues[0].sentence
+    assert chart.issues[0].place.holds(210, level(20))
+
+
+def test_a_printed_value_that_was_hard_to_read_lends_no_digits():
+    chart = read(printed(bars(), ("10.08", "28", "30", "15"), confidence=0.4))
+    assert (pairs(chart), chart.status) == (RIGHT, "ok")
+
+
+def test_printed_values_calibrate_a_chart_with_no_axis():
+    chart = read(printed(bars(y=()), ("1.5", "3", "", "2.25")))
+    assert ([mark.y for mark in chart.marks], chart.status) == ([1.5, 3, 4.5, 2.25], "ok")
+
+
+def test_one_printed_value_and_no_axis_prove_nothing():
+    assert "axis_uncalibrated" in codes(read(printed(bars(y=()), ("1.5", "", "", ""))))
+
+
+def test_horizontal_bars_with_wrapped_labels_that_the_detector_took_for_other_text():
+    evidence = with_y(with_x(blank("horizontal_bar"), ["0", "20", "40"]), ["Ash", "Oak", "Elm"], [80, 150, 220])
+    evidence.texts += [text("Silver", 31, 282, "other"), text("birch", 34.5, 298, "axis_title")]
+    evidence.bar_ends = [BarEnd(60 + 10 * v, y, width=40) for v, y in [(5, 80), (10, 150), (30, 220), (20, 290)]]
+    chart = read(evidence)
+    assert (pairs(chart), chart.status) == ([(5, "Ash"), (10, "Oak"), (30, "Elm"), (20, "Silver birch")], "ok")
+
+
+def test_a_last_label_pushed_in_from_the_pictures_edge_is_not_a_break():
+    evidence = with_y(with_x(blank("horizontal_bar"), TO_40, [60, 160, 260, 360, 440]), ["Ash", "Oak"], [115, 265])
+    evidence.bar_ends = [BarEnd(160, 115, width=60), BarEnd(450, 265, width=60)]
+    chart = read(evidence)
+    assert (pairs(chart), chart.status) == ([(10, "Ash"), (39, "Oak")], "ok")
+
+
+def test_slanted_labels_point_at_their_bars():
+    evidence = bars(labels=())
+    evidence.bar_ends = bars().bar_ends
+    for says, end in zip(TREES, evidence.bar_ends, strict=True):
+        evidence.texts.append(text(says, end.x - 2.5 * len(says) - 8, 348 + 2.5 * len(says), "x_label", angle=45))
+    assert pairs(read(evidence)) == RIGHT
+
+
+def test_the_title_under_a_label_is_not_its_second_line_but_a_wrapped_line_is():
+    evidence = bars()
+    evidence.texts += [text("Tree", 210, 378, "axis_title")]
+    assert read(evidence).x_axis.labels == list(TREES)
+    evidence.texts += [text("(old)", 110, 370, "x_label"), text("(new)", 410, 370, "axis_title")]
+    axis = read(evidence).x_axis
+    assert (axis.labels, axis.title) == (["Ash (old)", "Birch", "Cedar", "Oak (new)"], "Tree")
+
+
+def test_a_second_tier_of_labels_is_reported():
+    evidence = bars()
+    evidence.texts += [text("Soft", 160, 390, "x_label"), text("Hard", 360, 390, "x_label")]
+    assert codes(read(evidence)) == {"unused_labels"}
+
+
+YEARS = ["2001", "2002", "2003", "2004", "2005", "2006"]
+
+
+@pytest.mark.parametrize("misread", ["2008", "2O03", "203"])
+def test_a_misread_year_is_mended_by_its_neighbours(misread):
+    chart = read(reread(bars(labels=YEARS, values=[9] * 6), "2003", text=misread, confidence=0.5))
+    assert (chart.x_axis.labels, chart.status) == (YEARS, "ok")
+
+
+def test_a_real_gap_in_the_years_is_not_mended():
+    years = ["2001", "2002", "2005", "2006", "2007", "2008", "2009"]
+    evidence = bars(labels=years, values=[9] * 7)
+    evidence.texts = [replace(label, confidence=0.85) for label in evidence.texts]
+    assert read(evidence).x_axis.labels == years
+
+
+@pytest.mark.parametrize(
+    ("labels", "merged"), [(YEARS, "20022003"), (["Jan", "Feb", "Mar", "Apr", "May", "Jun"], "Feb Mar")]
+)
+def test_crowded_labels_found_as_one_line_are_split(labels, merged):
+    evidence = bars(labels=labels, values=[9] * 6)
+    evidence.texts[1:3] = [text(merged, 193.3, 355, "x_label", width=130)]
+    evidence.x_ticks = [Spot(93, 340)]
+    assert read(evidence).x_axis.labels == labels
+
+
+def test_a_label_that_was_hard_to_read_is_named():
+    chart = read(reread(bars(), "Cedar", text="Ccdar", confidence=0.3))
+    assert [issue.sentence for issue in chart.issues] == ["These labels were hard to read: Ccdar."]
+
+
+def test_an_axis_title_taken_for_a_label_is_not_the_second_line_of_the_middle_one():
+    evidence = bars(labels=("0-9", "10-19", "20-29"), values=(10, 20, 30))
+    axis = read(replace(evidence, texts=[*evidence.texts, text("Age", 260, 372, "x_label")])).x_axis
+    assert (axis.labels, axis.title) == (["0-9", "10-19", "20-29"], "Age")

@@ -1,0 +1,103 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from by_hand import RIGHT, TREES, codes, level, line, middles, pairs, text, trace
+from chartdata.benetech.submission import answer
+from chartdata.evidence import Marker
+from chartdata.geometry.reading import read
+
+NUMBERS = ("0", "10", "20", "30")  # at 110, 210, 310 and 410
+
+
+@given(st.lists(st.integers(0, 40), min_size=4, max_size=4))
+def test_a_line_has_its_value_at_every_label(values):
+    chart = read(line(values=values))
+    assert [mark.x for mark in chart.marks] == list(TREES)
+    assert [mark.y for mark in chart.marks] == pytest.approx(values, abs=0.1)
+
+
+def test_a_peak_is_where_its_sides_meet_and_not_where_the_ink_ends():
+    evidence = line(values=(0, 40, 0, 10))
+    blunt = tuple((x, max(y, level(39.3))) for x, y in evidence.traces[0].points)
+    evidence.traces = [replace(evidence.traces[0], points=blunt, width=3)]
+    assert read(evidence).marks[1].y == pytest.approx(40, abs=0.05)
+
+
+def test_corners_between_numeric_labels_are_extracted_but_not_submitted():
+    chart = read(line(NUMBERS, (10, 30, 5, 20, 20), [110, 160, 210, 310, 410]))
+    assert pairs(chart) == [(0, 10), (5, 30), (10, 5), (20, 20), (30, 20)]
+    assert (answer(chart).x, answer(chart).y) == (list(NUMBERS), [10, 5, 20, 20])
+    assert (chart.status, chart.x_axis.scale) == ("ok", "linear")
+
+
+def test_markers_on_a_straight_line_are_marks():
+    evidence = line(NUMBERS, (5, 35), [110, 410])
+    evidence.markers = [Marker(x, level(5 + (x - 110) / 10)) for x in (110, 150, 410)]
+    assert [mark.x for mark in read(evidence).marks] == [0, 4, 10, 20, 30]
+
+
+def test_a_smooth_curve_is_sampled():
+    xs = np.arange(110, 411)
+    chart = read(line(NUMBERS, 20 + 15 * np.sin((xs - 110) / 40), xs.tolist()))
+    assert {mark.origin for mark in chart.marks} == {"sampled"}
+    assert len(chart.marks) > 20
+    assert all(abs(mark.y - 20 - 15 * np.sin(mark.x / 4)) < 0.1 for mark in chart.marks)
+    assert answer(chart).x == list(NUMBERS)
+
+
+def test_labels_that_the_line_does_not_reach_have_no_mark():
+    chart = read(line(values=(20, 30), xs=[210, 310]))
+    assert (pairs(chart), answer(chart).x, chart.status) == (RIGHT[1:3], ["Birch", "Cedar"], "ok")
+
+
+def test_a_gap_in_the_line_is_not_bridged():
+    evidence = line(("A", "B", "C", "D", "E"), (1, 2))
+    xs = middles(5)
+    evidence.traces = [trace(xs[:2], (10, 20)), trace(xs[3:], (30, 15))]
+    chart = read(evidence)
+    assert (pairs(chart), codes(chart)) == ([("A", 10), ("B", 20), ("D", 30), ("E", 15)], {"missing_marks"})
+    assert answer(chart).y == [10, 20, 25, 30, 15]
+
+
+def test_dashes_are_bridged():
+    evidence = line()
+    dashes = tuple(point for point in evidence.traces[0].points if (point[0] - 110) % 12 < 7)
+    evidence.traces = [replace(evidence.traces[0], points=dashes)]
+    assert [mark.y for mark in read(evidence).marks] == pytest.approx([10, 20, 30, 15], abs=0.05)
+
+
+def test_slanted_labels_that_end_short_of_their_points():
+    evidence = line(labels=())
+    for says, x in zip(TREES, middles(4), strict=True):
+        evidence.texts.append(text(says, x - 2.5 * len(says) - 12, 348 + 2.5 * len(says), "x_label", angle=45))
+    assert pairs(read(evidence)) == RIGHT
+
+
+def test_a_second_line_is_never_ok():
+    evidence = line()
+    evidence.traces.append(trace(middles(4), (2, 3, 4, 5)))
+    chart = read(evidence)
+    assert (pairs(chart), codes(chart)) == (RIGHT, {"several_series"})
+
+
+def test_markers_whose_line_was_not_found_are_given_and_doubted():
+    evidence = line()
+    evidence.traces, evidence.markers = [], [Marker(x, level(v)) for x, (_, v) in zip(middles(4), RIGHT, strict=True)]
+    chart = read(evidence)
+    assert (pairs(chart), codes(chart)) == (RIGHT, {"marks_unsure"})
+
+
+def test_a_multiplier_on_a_numeric_x_axis_is_extracted_but_not_submitted():
+    evidence = line(NUMBERS)
+    evidence.texts.append(text("×10⁴", 445, 372))
+    chart = read(evidence)
+    assert ([mark.x for mark in chart.marks], answer(chart).x) == ([0, 1e5, 2e5, 3e5], list(NUMBERS))
+
+
+@pytest.mark.parametrize(("values", "doubts"), [((20, 22, 21, 24), {"low_resolution"}), ((20, 20, 20, 20), set())])
+def test_a_line_that_barely_rises_is_rough_unless_it_is_level(values, doubts):
+    assert codes(read(line(values=values))) == doubts

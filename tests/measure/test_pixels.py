@@ -1,0 +1,79 @@
+"""The detector's rough findings, made exact against drawn pixels."""
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from by_hand import text
+from chartdata.benetech.scene import Scene, TrueMark, TrueSeries
+from chartdata.evidence import Box, Evidence, Spot
+from chartdata.measure.bars import bar_ends
+from chartdata.measure.ink import ink
+from chartdata.measure.maps import Maps
+from chartdata.measure.rules import snapped
+from chartdata.measure.text_boxes import text_boxes
+from chartdata.measure.tracing import traces
+from chartdata.measure.window import Window
+from chartdata.training.targets import Targets
+
+AREA = Box(20, 20, 236, 236)
+
+
+def page():
+    picture = np.full((256, 256, 3), 255, np.uint8)
+    picture[40:236:40, 20:236] = 215
+    return picture
+
+
+def maps_of(*series, texts=()):
+    targets = Targets(Scene("line", series=list(series), texts=list(texts)), 1, (0, 0), (256, 256))
+    return Maps(targets.heat, targets.traits, 1)
+
+
+@given(st.floats(-1.4, 1.4))
+def test_ticks_move_onto_their_grid_lines(slip):
+    ticks = [Spot(20, y + 0.5 + slip) for y in range(40, 236, 40)]
+    moved = snapped(page()[..., 0], ticks, "y", AREA, 9)
+    assert [tick.y for tick in moved] == pytest.approx([y + 0.5 for y in range(40, 236, 40)], abs=0.05)
+
+
+def test_ticks_with_no_line_stay():
+    ticks = [Spot(20, y) for y in (60, 100, 140)]
+    assert snapped(page()[..., 0], ticks, "y", AREA, 9) == ticks
+
+
+@given(st.floats(-1.5, 1.5), st.floats(-6, 6), st.booleans())
+def test_a_bars_end_is_found_to_the_pixel(down, right, horizontal):
+    picture = page()
+    picture[100:236, 80:130] = (40, 110, 220)
+    at = (105 + right, 100 + down)[:: -1 if horizontal else 1]
+    maps = maps_of(TrueSeries("", (0, 0, 0), marks=[TrueMark(0, 0, at, 44, AREA)]))
+    (end,) = bar_ends([maps, maps], picture.swapaxes(0, 1) if horizontal else picture, horizontal)
+    assert ((end.x, end.y)[:: -1 if horizontal else 1], end.width) == ((105, 100), 50)
+
+
+@pytest.mark.parametrize("colour", [(200, 30, 30), (150, 150, 150)])
+def test_crossing_lines_are_traced_apart_and_past_the_grid(colour):
+    paths, picture = ([(30, 200), (130, 60), (226, 120)], [(30, 70), (226, 210)]), page()
+    for path, shade in zip(paths, (colour, (20, 60, 200)), strict=True):
+        cv2.polylines(picture, [np.int32(path) * 16 - 8], False, shade, 2, cv2.LINE_AA, 4)
+    maps = maps_of(*(TrueSeries("", (0, 0, 0), path=path) for path in paths))
+    found = sorted(traces(maps, Window.onto(picture, AREA, 9), AREA, None), key=lambda trace: -trace.points[0][1])
+    for trace, path in zip(found, paths, strict=True):
+        xs, ys = np.transpose(trace.points)
+        assert np.ptp(xs) > 190
+        assert np.median(np.abs(ys - np.interp(xs, *np.transpose(path)))) < 0.3
+
+
+def test_a_shaded_background_is_not_ink():
+    picture = np.repeat(np.linspace(250, 170, 256).astype(np.uint8), 256 * 3).reshape(256, 256, 3)
+    picture[100:110, 50:60] = 0
+    assert ink(Evidence(256, 256, {"scatter": 1}, AREA), Window.onto(picture, AREA, 9)).cells().sum() == 100
+
+
+def test_a_label_found_in_two_pieces_is_one_box():
+    row = [text("20%", x, 200, "x_label") for x in (100, 160, 220)]
+    pieces = [text("1", 30, 200, "x_label"), text("0%", 44, 200, "x_label")]
+    assert sorted(round(box.x / 10) for box in text_boxes(maps_of(texts=row + pieces))) == [4, 10, 16, 22]
