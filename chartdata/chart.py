@@ -61,7 +61,7 @@ class Axis:
     scale: Literal["linear", "log", "category"] | None = None
     unit: str = ""
     calibration: Calibration | None = None
-    labels: list[str] = field(default_factory=list)  # the categories in the order drawn, with or without a mark
+    labels: list[str] = field(default_factory=list)  # as printed and in the order drawn, with or without a mark
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Mark:
     precision: float | None = None  # of the value, in the axis's units
     error_minus: float | None = None
     error_plus: float | None = None
-    label: str = ""  # the tick label that it stands at, as printed
+    category: int | None = None  # which of the axis's `labels` it stands at
 
 
 @dataclass
@@ -126,10 +126,9 @@ class Chart:
         if not self.marks:
             yield shared
         turned = self.chart_type == "horizontal_bar"
-        order = {label: rank for rank, label in enumerate((self.y_axis if turned else self.x_axis).labels)}
         pairs = [(series, mark) for series in self.series for mark in series.marks]
         if len(self.series) > 1:
-            pairs.sort(key=lambda pair: order.get(pair[1].label, 0))
+            pairs.sort(key=lambda pair: pair[1].category or 0)
         for series, mark in pairs:
             yield shared | {
                 "series": series.name,

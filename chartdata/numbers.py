@@ -12,6 +12,8 @@ from chartdata.alphabet import SUPERSCRIPTS, plain
 Convention = Literal["point", "comma", "loose"]
 CONVENTIONS: tuple[Convention, ...] = ("point", "comma", "loose")
 
+LOOKALIKES = str.maketrans("OoSIl", "00511")  # letters that a digit may be read as
+
 _GROUPS = {"point": "[, ']", "comma": "[. ']", "loose": "[., ']"}
 _DECIMALS = {"point": r"\.", "comma": ",", "loose": "[.,]"}
 _DIGITS = {

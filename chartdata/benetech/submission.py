@@ -1,7 +1,6 @@
 """A Chart as the competition wants it. Only here are gaps filled with guesses: an empty row scores nothing."""
 
 import csv
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import TextIO
 
@@ -25,23 +24,16 @@ def answer(chart: Chart) -> Answer:
         x, y = ([float(getattr(mark, name)) for mark in marks] or [0.0] for name in "xy")
         return Answer(kind, [_as_printed(chart.x_axis, v) for v in x], [_as_printed(chart.y_axis, v) for v in y])
     turned = kind == "horizontal_bar"
-    value_axis, found = chart.x_axis if turned else chart.y_axis, defaultdict(list)
-    for mark in marks:
-        value = float(mark.x if turned else mark.y)
-        measured = mark.origin in ("measured", "sampled") and kind != "dot"
-        found[mark.label].append(_as_printed(value_axis, value) if measured else value)
-    printed = (chart.y_axis if turned else chart.x_axis).labels
-    known = [(place, found[label].pop(0)) for place, label in enumerate(printed) if found[label]]
-    places = range(known[0][0], known[-1][0] + 1) if known and kind == "line" else range(len(printed))
-    labels: list[float | str] = [printed[place] for place in places] or ["0"]
-    guesses = (
-        np.interp(places, [at for at, _ in known], [value for _, value in known]).tolist()
-        if known and kind == "line"
-        else [0.0] * len(labels)
-    )
-    values: list[float | str] = [
-        dict(known).get(place, guess) for place, guess in zip(places or [0], guesses, strict=True)
-    ]
+    value_axis, label_axis = (chart.x_axis, chart.y_axis) if turned else (chart.y_axis, chart.x_axis)
+    known = {
+        m.category: _as_printed(value_axis, float(m.x if turned else m.y)) for m in marks if m.category is not None
+    }
+    places, guesses = range(len(label_axis.labels)), [0.0] * len(label_axis.labels)
+    if known and kind == "line":
+        places = range(min(known), max(known) + 1)
+        guesses = np.interp(places, [*known], [*known.values()]).tolist()
+    labels: list[float | str] = [label_axis.labels[place] for place in places] or ["0"]
+    values: list[float | str] = [known.get(*pair) for pair in zip(places, guesses, strict=True)] or [0.0]
     if chart.series and chart.series[0].edges:
         labels = [*chart.series[0].edges]
     if kind == "dot" and all(parsed := [parse(str(label)) for label in labels]):

@@ -18,7 +18,6 @@ from chartdata.geometry.titles import axis_title
 NAMES = {"x": "horizontal", "y": "vertical"}
 UNEVEN = 0.14  # of the distance between ticks
 MOST_MENDED = 30  # labels; mending takes cubic time
-_LOOKALIKES = str.maketrans("OoSIl", "00511")
 _OFFSET_LIKE = re.compile(r"(?=.*\d)(?!.*\.\.)[-+×xX*·()eElO\d⁰¹²³⁴⁵⁶⁷⁸⁹⁻., ]{3,}")
 
 
@@ -43,7 +42,7 @@ class Reading:
 
 def _as_digits(text: Text) -> Text:
     """Read alone, a 0 may be an O. Trying the digit is safe, since it still has to fit the scale."""
-    digits = text.text.translate(_LOOKALIKES)
+    digits = text.text.translate(numbers.LOOKALIKES)
     return replace(text, text=digits) if text.role.endswith("_label") and numbers.parse_any(digits) else text
 
 
@@ -137,16 +136,17 @@ def _end_notes(evidence: Evidence, direction: Direction, labels: Sequence[Text])
     beside = statistics.median(label.along(ACROSS[direction]) for label in labels)
     ends = {"x": (area.right, area.bottom), "y": (area.left, area.top)}
     ends[direction] = (area.right, beside) if direction == "x" else (beside, area.top)
-    others = [label for other in _readings(evidence, ACROSS[direction])[:1] for label in other.inliers]
-    return [
+    near = [
         text
         for text in evidence.texts
         if text not in labels
         and text.role not in ("value", "legend")
-        and text not in others
+        and (numbers.parse_offset(text.text) or _OFFSET_LIKE.fullmatch(text.text))
         and math.dist((text.x, text.y), ends[direction]) < text.width + 5 * text.height
         and math.dist((text.x, text.y), ends[direction]) <= math.dist((text.x, text.y), ends[ACROSS[direction]])
     ]
+    others = _readings(evidence, ACROSS[direction])[:1] if near else []
+    return [text for text in near if not any(text in other.inliers for other in others)]
 
 
 def _may_be_a_break(reading: Reading, stray: Text, pixel: float, marks: Sequence[float]) -> bool:

@@ -16,7 +16,8 @@ class BarInk:
         cells = ink.cells() if ink else np.zeros((1, 1), np.uint8)
         self.plain = np.ascontiguousarray(cells.T if turned else cells)
         self.cell = ink.cell if ink else 1
-        self.start, self.floor = ((ink.top, ink.left) if turned else (ink.left, ink.top)) if ink else (0, 0)
+        left, top = (ink.left, ink.top) if ink else (0.0, 0.0)
+        self.start, self.floor = (top, left) if turned else (left, top)
         side = 2 * round(0.6 * evidence.text_height / self.cell) + 1
         self.hatching_filled = cv2.morphologyEx(self.plain, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
         self.limits, self.height = evidence.data_area.span(ACROSS[along]), evidence.text_height

@@ -75,8 +75,11 @@ def _usual_width(ends: Sequence[BarEnd], otherwise: float) -> float:
     return statistics.median(end.width for end in ends if end.score > 0.8 * best) if best >= SURE else otherwise
 
 
-def _give_bar(slot: Slot, own: list[BarEnd], evidence: Evidence, ink: BarInk, width: float, base: float) -> None:
-    """`own` are the ends at this place. The ink confirms a faint one, and stands in for one that was missed."""
+def _give_bar(slot: Slot, own: list[BarEnd], evidence: Evidence, ink: BarInk, width: float, base: float) -> bool:
+    """`own` are the ends at this place. The ink confirms a faint one, and stands in for one that was missed.
+
+    Returns whether the place has a further sure end.
+    """
     along: Direction = "y" if evidence.chart_type == "horizontal_bar" else "x"
     across, level = ACROSS[along], ink.level(slot.pixel, width, base)
 
@@ -92,15 +95,27 @@ def _give_bar(slot: Slot, own: list[BarEnd], evidence: Evidence, ink: BarInk, wi
     if inked or sure:
         best = (inked or sure)[0]
         slot.spot = replace(best, score=max(best.score, SURE))
-        if any(end.score > 0.6 * best.score and end not in inked and end is not best for end in sure):
+        rivals = [end.score / best.score for end in sure if end not in inked and end is not best]
+        if any(rival > 0.6 for rival in rivals):
             slot.doubts.add("several_series")
-    elif level is not None:
+        return bool(rivals)
+    if level is not None:
         slot.spot = at(level, SURE)
     elif (level := ink.level(slot.pixel, width, base, hatched=True)) is not None:
         near = [end for end in centred if abs(end.along(across) - level) < ink.slack]
         slot.spot = replace(near[0], score=SURE) if near else at(level, SURE / 2)
     else:
         slot.spot = centred[0] if centred else None
+    return False
+
+
+def _bare_ticks(evidence: Evidence, along: Direction, slots: Sequence[Slot], lattice: Lattice) -> list[Slot]:
+    """Sure ticks in step with the bars, where neither a label nor a bar was found."""
+    low, high = evidence.area.span(along)
+    ticks = np.array([tick.along(along) for tick in evidence.ticks(along) if tick.score > SURE + 0.1])
+    places = lattice.nearest(ticks)
+    in_step = places[(np.abs(places - ticks) < 0.1 * lattice.pitch) & (places > low + 2) & (places < high - 2)]
+    return [Slot(at) for at in set(in_step.tolist()) if all(abs(s.pixel - at) > lattice.pitch / 2 for s in slots)]
 
 
 def bar_slots(evidence: Evidence, along: Direction, base: float) -> tuple[list[Slot], list[str]]:
@@ -117,12 +132,15 @@ def bar_slots(evidence: Evidence, along: Direction, base: float) -> tuple[list[S
             for slot, station in zip(slots, stations, strict=True):
                 slot.pixel = station
     slots += [Slot(at) for at in stations if all(abs(slot.pixel - at) > GROUP * pitch for slot in slots)]
+    slots += _bare_ticks(evidence, along, slots, lattice) if lattice and not edges else []
     width = min(_usual_width(ends, 0.5 * pitch), pitch)
+    doubled = 0
     for slot in slots:
         own = [end for end in ends if abs(end.along(along) - slot.pixel) < max(GROUP * pitch, end.width / 2 - 2)]
-        _give_bar(slot, own, evidence, ink, width, base)
-    if sum("several_series" in slot.doubts for slot in slots) > len(slots) / 2:
+        doubled += _give_bar(slot, own, evidence, ink, width, base)
+    if doubled > len(slots) / 2:
         for slot in slots:  # the first series, rather than a mixture
+            slot.doubts.add("several_series")
             group = [e for e in ends if e.score >= SURE and abs(e.along(along) - slot.pixel) < GROUP * pitch]
             first = min((end.along(along) for end in group), default=0)
             stack = [end for end in group if end.along(along) - first < end.width / 2 + 1]

@@ -38,8 +38,6 @@ def dot_slots(evidence: Evidence, scale: Calibration | None) -> list[Slot]:
     gaps = [gap for column in columns for gap in np.diff([dot.y for dot in column]).tolist()]
     rise = max(statistics.median(gaps), 1) if gaps else evidence.area.height
     floor = statistics.median(column[-1].y for column in columns) if columns else 0
-    # With a y axis, a row of dots must be worth one.
-    off_scale = scale and gaps and not 0.8 < abs(scale.value(floor - rise) - scale.value(floor)) < 1.25
     for middle, column in zip(middles, columns, strict=True):
         slot = min(slots, key=lambda slot: abs(slot.pixel - middle), default=None)
         if not slot or abs(slot.pixel - middle) > reach:
@@ -48,7 +46,8 @@ def dot_slots(evidence: Evidence, scale: Calibration | None) -> list[Slot]:
             slot.doubts.add("several_series")
             continue
         slot.spot, slot.value = column[0], float(max(round((floor - column[0].y) / rise) + 1, 1))
-        if slot.value != len(column) or off_scale:
+        # A dot stands on its count's line, or in the space below it.
+        if slot.value != len(column) or (scale and not -0.8 < scale.value(column[0].y) - slot.value < 0.35):
             slot.doubts.add("count_unsure")
     for slot in slots if columns else ():
         slot.value, slot.precision = slot.value or 0.0, 0.0

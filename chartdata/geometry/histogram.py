@@ -8,8 +8,17 @@ import numpy as np
 
 from chartdata.evidence import SURE, BarEnd
 from chartdata.geometry.fit import fit_scale
+from chartdata.geometry.progression import mend
 from chartdata.geometry.slots import Lattice, Slot, pitch_of
 from chartdata.numbers import parse_any, spell, supported
+
+
+def _doubt_those_out_of_order(labels: list[Slot]) -> None:
+    """Bins need not be equally wide, but their edges must rise."""
+    for before, after in pairwise(labels):
+        low, high = parse_any(before.label), parse_any(after.label)
+        if low and high and low.value >= high.value:
+            before.confidence = after.confidence = 0
 
 
 def bins(labels: list[Slot], ends: list[BarEnd], stations: list[float]) -> tuple[list[Slot], list[str]] | None:
@@ -25,6 +34,8 @@ def bins(labels: list[Slot], ends: list[BarEnd], stations: list[float]) -> tuple
     if not len(inner) or np.mean(np.abs(inner[:, None] - middles).min(1) < max(0.08 * pitch, 2)) > 0.6:
         return None
     if np.mean(np.abs(middles[:, None] - (places[1:] + places[:-1]) / 2).min(1) < 0.15 * pitch_of(labels)) > 0.75:
+        mend(labels)
+        _doubt_those_out_of_order(labels)
         found = [Slot((a.pixel + b.pixel) / 2, a.lines, a.label, a.confidence) for a, b in pairwise(labels)]
         found[-1].confidence = min(found[-1].confidence, labels[-1].confidence)
         return found, [slot.label for slot in labels]

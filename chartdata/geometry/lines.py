@@ -50,7 +50,8 @@ class Line:
         for trace in evidence.traces or _through_markers(evidence):
             start, end = _span(trace)
             shared = max((min(end, _span(other)[1]) - max(start, _span(other)[0]) for other in own), default=0)
-            (others if shared > height else own).append(trace)
+            alike = not own or math.dist(*(bytes.fromhex(t.colour[1:]) for t in (trace, own[0]))) < 90
+            (own if alike and shared <= height else others).append(trace)
         if not own:
             return cls([], [], [], [])
         points = np.array([point for trace in own for point in trace.points])
@@ -172,6 +173,24 @@ def _without_false_corners(slots: list[Slot]) -> list[Slot]:
         if not (corner and a and b and c and (kept[-1].lines or after.lines) and _bend(a, b, c) < 0.8):
             kept.append(slot)
     return kept + slots[1:][-1:]
+
+
+def corners_left_out(slots: Sequence[Slot], line: Line, height: float) -> list[Spot]:
+    """Along categories only the labelled points are given. These are the clear corners and ends that lie elsewhere."""
+    spots = [slot.spot for slot in slots if slot.spot]
+    if not spots:
+        return []
+    xs = np.array([spot.x for spot in spots])
+    found = []
+    for piece in line.pieces:
+        for x, y in piece.corners[[0, -1] if piece.smooth else slice(None)].tolist():
+            after = int(np.searchsorted(xs, x))
+            beyond = not 0 < after < len(spots)
+            if np.abs(xs - x).min() > max(1.2 * height, 0.2 * pitch_of(slots) if slots[1:] else 0) and (
+                beyond or _bend(spots[after - 1], Spot(x, y), spots[after]) > 0.4 * height
+            ):
+                found.append(Spot(x, y))
+    return found
 
 
 def line_slots(evidence: Evidence, slots: list[Slot], line: Line, scale: Calibration | None) -> list[Slot]:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field, replace
 
 from chartdata import numbers
-from chartdata.chart import Axis, Issue
+from chartdata.chart import Axis, Calibration, Issue
 from chartdata.evidence import ACROSS, LABEL_ROLE, SURE, Box, Direction, Evidence, place_of
 from chartdata.geometry import printed
 from chartdata.geometry.axes import end_note, numeric_axis
 from chartdata.geometry.bars import bar_slots, baseline, measure_bars
 from chartdata.geometry.dots import dot_slots, dots_of
 from chartdata.geometry.doubts import issue
-from chartdata.geometry.lines import Line, line_slots, numeric_scale
+from chartdata.geometry.lines import Line, corners_left_out, line_slots, numeric_scale
 from chartdata.geometry.progression import mend
 from chartdata.geometry.slots import Slot, labelled_slots
 from chartdata.geometry.titles import axis_title
@@ -49,7 +49,21 @@ def _read_line(evidence: Evidence, found: Measured, line: Line) -> None:
         for slot in slots:
             slot.confidence = 1  # they all fit one scale
     found.slots = line_slots(evidence, slots, line, scale)
+    if not scale and (corners := corners_left_out(found.slots, line, evidence.text_height)):
+        found.issues.append(issue("marks_between_labels", place_of(corners)))
     found.colour = line.traces[0].colour if line.traces else None
+
+
+def _scaled_edges(evidence: Evidence, found: Measured) -> list[Issue]:
+    """A histogram's edges are given as printed, so a multiplier at their axis's end is for a person to apply."""
+    labels = evidence.texts_in_role("x_label")
+    if not (found.edges and labels):
+        return []
+    plain = Calibration("linear", 1, 0, ())
+    scaled, issues = end_note(
+        evidence, "x", plain, [label for label in labels if not numbers.parse_offset(label.text)] or labels
+    )
+    return issues + [issue("multiplier_unsure", evidence.plot_area)] * (scaled != plain)
 
 
 def _measure(found: Measured) -> None:
@@ -73,7 +87,7 @@ def _read_values(evidence: Evidence, found: Measured) -> None:
         if numbers.ambiguous([slot.printed.text for slot in slots if slot.printed]):
             found.issues.append(issue("ambiguous_numbers", evidence.plot_area))
     _measure(found)
-    printed.prefer_printed(slots, across, found.value_axis.calibration)
+    printed.prefer_printed(slots, across, found.value_axis.calibration, found.base)
 
 
 def _doubt_rows(evidence: Evidence, found: Measured) -> None:
@@ -123,6 +137,14 @@ def _unused_labels(evidence: Evidence, found: Measured) -> list[Issue]:
     return [issue("unused_labels", place)] if spare[1:] and not found.edges else []
 
 
+def _title(evidence: Evidence, found: Measured) -> str:
+    """The detector can take a label's last line for the axis's title, and the title for a label."""
+    used = {text for slot in found.slots for text in slot.lines}
+    spare = [text for text in evidence.texts if text not in used]
+    lone = [text.text for text in spare if text.role == "x_label" and found.along == "x" and not found.edges]
+    return axis_title(replace(evidence, texts=spare), found.along) or (lone[0] if len(lone) == 1 else "")
+
+
 def measure(evidence: Evidence) -> Measured:
     along: Direction = "y" if evidence.chart_type == "horizontal_bar" else "x"
     value_axis, axis_issues = _value_axis(evidence, ACROSS[along])
@@ -131,21 +153,20 @@ def measure(evidence: Evidence) -> Measured:
     if line:
         _read_line(evidence, found, line)
     elif evidence.chart_type == "dot":
-        found.slots, found.axis_issues = dot_slots(evidence, value_axis.calibration), []
+        found.slots = dot_slots(evidence, value_axis.calibration)
+        found.axis_issues = [doubt for doubt in axis_issues if doubt.code in ("second_axis", "ticks_disagree")]
         found.value_axis = replace(value_axis, scale=value_axis.scale or "linear")
     else:
         found.base = baseline(evidence, along, value_axis.calibration)
         found.slots, found.edges = bar_slots(evidence, along, found.base)
+        found.issues += _scaled_edges(evidence, found)
     if not found.category_axis.calibration and not found.edges:
         mend(found.slots)
     if evidence.chart_type != "dot":
         _read_values(evidence, found)
     _doubt_rows(evidence, found)
     found.issues += _too_small(found) if line else []
-    used = {text for slot in found.slots for text in slot.lines}
-    spare = [text for text in evidence.texts if text not in used]
-    lone = [text.text for text in spare if text.role == "x_label" and along == "x" and len(text.text) > 1]
-    found.category_axis.title = axis_title(replace(evidence, texts=spare), along) or (lone[0] if len(lone) == 1 else "")
+    found.category_axis.title = _title(evidence, found)
     found.issues += [
         *_unused_labels(evidence, found),
         *unexplained(evidence, found.slots, along, found.base or 0, line),

@@ -14,7 +14,10 @@ Pairs = dict[int, int]  # slot to row
 
 def comparable(label: str) -> str:
     """Without case, spaces and idle punctuation. Signs and decimal marks change the meaning, so they stay."""
-    return "".join(re.findall(r"\w|[+<>≤≥]|^-|-$|[.,](?=\d)", label.casefold())) or label
+    return (
+        "".join(re.findall(r"\w|[+<>≤≥]|^-|-$|[.,](?=\d)|(?<=\d)[-/:](?= ?\d)", label.casefold().replace(" - ", "-")))
+        or label
+    )
 
 
 def likeness(on_axis: Sequence[str], written: Sequence[str]) -> np.ndarray:

@@ -11,7 +11,7 @@ from chartdata.evidence import ACROSS, Direction, Evidence, Text
 from chartdata.geometry.fit import fit_scale
 from chartdata.geometry.slots import Slot, pitch_of
 
-LEGIBLE, BEYOND_DOUBT = 0.7, 0.93  # the reader's confidence: to use a value, and to set it against the picture
+LEGIBLE = 0.75  # the reader's confidence in a value
 SLACK = 0.008  # of the value axis's length
 
 
@@ -93,22 +93,39 @@ def printed_scale(slots: Sequence[Slot], across: Direction, base: float | None, 
     return max(filter(None, scales), key=lambda scale: len(scale.ticks), default=None)
 
 
-def prefer_printed(slots: Sequence[Slot], across: Direction, scale: Calibration | None) -> None:
-    """A printed value replaces a measurement that it agrees with. With no scale, nothing confirms it."""
+def in_axis_units(scale: Calibration | None, value: float, pixel: float | None) -> float:
+    """Beside an axis with a multiplier, a value may be printed in full or as the ticks are."""
+    if not scale or pixel is None:
+        return value
+    return min(value * scale.multiplier + scale.offset, value, key=lambda full: abs(full - scale.value(pixel)))
 
-    def verdicts(convention: numbers.Convention) -> list[tuple[float, float, bool]]:
-        found = []
-        for slot, value in zip(slots, _read(slots, convention), strict=True):
-            rounding = last_digit(slot.printed.text.rstrip("*"), convention) / 2 if slot.printed else 0
-            fits = agrees(scale, value, slot.spot.along(across), rounding) if scale and slot.spot else value == value
-            found.append((value, rounding, fits))
-        return found
 
-    best = max(map(verdicts, _conventions(slots)), key=lambda found: sum(fits for _, _, fits in found))
+def prefer_printed(slots: Sequence[Slot], across: Direction, scale: Calibration | None, base: float | None) -> None:
+    """A legible printed value replaces a measurement that it agrees with. With no scale, nothing confirms it."""
+
+    def verdict(slot: Slot, shown: float, convention: numbers.Convention) -> tuple[float, float, bool]:
+        pixel = slot.spot.along(across) if slot.spot else base
+        value = in_axis_units(scale, shown, pixel)
+        rounding = last_digit(slot.printed.text.rstrip("*"), convention) / 2 if slot.printed else 0
+        rounding *= scale.multiplier if scale and value != shown else 1
+        return value, rounding, agrees(scale, value, pixel, rounding) if scale and pixel is not None else value == value
+
+    readings = [
+        [verdict(slot, shown, convention) for slot, shown in zip(slots, _read(slots, convention), strict=True)]
+        for convention in _conventions(slots)
+    ]
+    best = max(readings, key=lambda found: sum(fits for _, _, fits in found))
     for slot, (value, rounding, fits) in zip(slots, best, strict=True):
-        if not slot.printed or math.isnan(value):
+        if not slot.printed or math.isnan(value) or (scale and slot.printed.confidence < LEGIBLE):
             continue
-        if fits and (slot.printed.confidence >= LEGIBLE or slot.value is None):
-            slot.value, slot.precision, slot.origin = value, rounding, "printed"
-        elif not fits and slot.printed.confidence >= BEYOND_DOUBT:
+        if not fits:
             slot.doubts.add("values_disagree")
+        elif not (scale and slot.spot) or agrees(
+            scale, value, slot.spot.along(across), min(rounding, _coarsest(scale))
+        ):
+            slot.value, slot.precision, slot.origin = value, rounding, "printed"
+
+
+def _coarsest(scale: Calibration) -> float:
+    """A value that was rounded by more than this says less than its mark does, and may be a rank or a count."""
+    return 0.05 * abs(scale.value(max(scale.ticks)[0]) - scale.value(min(scale.ticks)[0]))

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from chartdata.geometry.fit import fit_scale
 from chartdata.geometry.slots import Slot, pitch_of
+from chartdata.numbers import LOOKALIKES
 
 _COUNTED = re.compile(r"(\D*)(\d{1,9})(\D*)", re.ASCII)
 UNSHAKEN = 0.97  # a label read this surely stands, whatever its neighbours say
@@ -51,6 +52,13 @@ def _in_order(slots: Sequence[Slot], index: int) -> bool:
     return (second - first) * (third - second) > 0
 
 
+def _misread(says: str, expected: str) -> bool:
+    """A slip of a character or two. With something added, as in 5+ or 2022E, it is a label of its own."""
+    if says.translate(LOOKALIKES) == expected.translate(LOOKALIKES):
+        return True
+    return expected not in says and Levenshtein.distance(says, expected) <= min(len(expected) // 2, 2)
+
+
 def mend(slots: Sequence[Slot]) -> None:
     """A slot with no label of its own takes the expected one, but stays in doubt."""
     for index, (slot, expected) in enumerate(zip(slots, _expected(slots), strict=False)):
@@ -61,6 +69,6 @@ def mend(slots: Sequence[Slot]) -> None:
             slot.label = expected
         elif stem == expected:
             slot.confidence = 1
-        elif slot.confidence < UNSHAKEN and Levenshtein.distance(stem, expected) <= 2 and not _in_order(slots, index):
-            hemmed_in = 0 < index < len(slots) - 1 or not _COUNTED.fullmatch(stem)
+        elif slot.confidence < UNSHAKEN and _misread(stem, expected) and not _in_order(slots, index):
+            hemmed_in = 0 < index < len(slots) - 1 or stem.translate(LOOKALIKES) == expected.translate(LOOKALIKES)
             slot.label, slot.confidence = expected + slot.label[len(stem) :], 1 if hemmed_in else 0

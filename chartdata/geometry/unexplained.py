@@ -70,7 +70,7 @@ def unexplained(
     evidence: Evidence, slots: Sequence[Slot], along: Direction, base: float, line: Line | None
 ) -> Iterator[Issue]:
     area = evidence.data_area
-    others = [t for t in (line.others if line else []) if math.dist(t.points[0], t.points[-1]) > 0.2 * area.width]
+    others = [t for t in (line.others if line else []) if math.dist(t.points[0], t.points[-1]) > 0.12 * area.width]
     if legend_entries(evidence)[1:] or others:
         yield issue("several_series", Box.around(others[0].points) if others else evidence.legend)
     if len(whiskers := _whiskers(evidence, slots, along, base)) >= max(2, len(slots) / 3):

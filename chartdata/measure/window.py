@@ -22,7 +22,7 @@ class Window:
     @classmethod
     def onto(cls, picture: np.ndarray, box: Box, text_height: float) -> Self:
         left, top = (
-            int(np.clip(edge - text_height, 0, side - 8))
+            int(np.clip(edge - text_height, 0, max(side - 8, 0)))
             for edge, side in zip(box[:2], picture.shape[1::-1], strict=True)
         )
         right, bottom = max(int(box.right + text_height), left + 8), max(int(box.bottom + text_height), top + 8)

@@ -231,3 +231,53 @@ def test_an_axis_title_taken_for_a_label_is_not_the_second_line_of_the_middle_on
     evidence = bars(labels=("0-9", "10-19", "20-29"), values=(10, 20, 30))
     axis = read(replace(evidence, texts=[*evidence.texts, text("Age", 260, 372, "x_label")])).x_axis
     assert (axis.labels, axis.title) == (["0-9", "10-19", "20-29"], "Age")
+
+
+@pytest.mark.parametrize("last", ["NA", "5+", ">4"])
+def test_a_last_label_of_its_own_kind_is_not_mended(last):
+    evidence = reread(bars(labels=("1", "2", "3", "4", last), values=[9] * 5), last, confidence=0.9)
+    assert read(evidence).x_axis.labels[-1] == last
+
+
+def test_a_printed_value_with_no_bar_must_fit_the_baseline():
+    evidence = bars(values=(10, None, 30, 15), y=("10", "20", "30", "40", "50"))
+    evidence.texts.append(text("999", 210, 331, "value"))
+    assert codes(read(evidence)) == {"missing_marks", "values_disagree"}
+
+
+def test_printed_values_do_not_excuse_a_broken_axis():
+    evidence = printed(bars(y=("0", "110", "120", "130", "140")), ("110", "120", "130", "115"))
+    assert codes(read(evidence)) == {"ticks_disagree"}
+
+
+def test_a_much_rounded_number_does_not_replace_the_measurement():
+    chart = read(printed(bars(values=(14, 24, 30, 16), y=("0", "1", "2", "3", "4")), ("1", "2", "3", "2")))
+    assert [mark.y for mark in chart.marks] == [1.4, 2.4, 3, 1.6]
+
+
+def test_printed_values_share_the_axiss_multiplier():
+    evidence = printed(bars(), ("10", "20", "30", "15"))
+    evidence.texts.append(text("1e6", 75, 28))
+    chart = read(evidence)
+    assert (chart.marks[0].y, chart.marks[0].origin, chart.status, answer(chart).y[0]) == (1e7, "printed", "ok", 10)
+
+
+def test_bin_edges_that_do_not_rise_are_doubted():
+    assert codes(histogram(["0", "10", "20", "80", "40"])) == {"labels_unsure"}
+
+
+def test_a_stack_whose_joints_are_faint_is_never_ok():
+    evidence = bars()
+    evidence.bar_ends += [replace(end, y=end.y + 30, score=0.5) for end in evidence.bar_ends]
+    assert codes(read(evidence)) == {"several_series"}
+
+
+def test_a_tick_with_neither_label_nor_bar_is_reported():
+    evidence = bars(values=(10, 20, 30))
+    evidence.texts = [label for label in evidence.texts if label.text != "Oak"]
+    assert "unlabelled_marks" in codes(read(evidence))
+
+
+def test_repeated_labels_are_submitted_by_their_places():
+    chart = read(bars(labels=("Q1", "Q2", "Q1", "Q2"), values=(None, 20, 30, 15), y=("10", "20", "30", "40", "50")))
+    assert answer(chart).y == [0, 30, 40, 25]

@@ -32,6 +32,12 @@ def test_dots_that_are_each_worth_several_are_never_ok():
     assert codes(read(with_y(dots((5, 2, 3, 1)), ("0", "25", "50")))) == {"count_unsure"}
 
 
+def test_one_dot_at_each_labels_value_is_not_a_count_of_one():
+    evidence = with_y(dots(()), ("0", "5", "10"))
+    evidence.markers = [Marker(x, y, size=12) for x, y in zip(middles(4), (200, 200, 201, 199), strict=True)]
+    assert codes(read(evidence)) == {"count_unsure"}
+
+
 def test_numeric_labels_are_submitted_as_numbers():
     assert answer(read(dots((1, 0, 2), ("3", "4", "5")))).x == [3, 4, 5]
 

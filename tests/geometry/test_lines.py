@@ -101,3 +101,20 @@ def test_a_multiplier_on_a_numeric_x_axis_is_extracted_but_not_submitted():
 @pytest.mark.parametrize(("values", "doubts"), [((20, 22, 21, 24), {"low_resolution"}), ((20, 20, 20, 20), set())])
 def test_a_line_that_barely_rises_is_rough_unless_it_is_level(values, doubts):
     assert codes(read(line(values=values))) == doubts
+
+
+def test_a_line_that_runs_on_past_the_last_label_found_is_never_ok():
+    evidence = line()
+    evidence.texts = [label for label in evidence.texts if label.text != "Oak"]
+    assert codes(read(evidence)) == {"marks_between_labels"}
+
+
+def test_corners_between_categories_are_reported():
+    chart = read(line(values=(10, 35, 20, 30, 15), xs=[110, 160, 210, 310, 410]))
+    assert (pairs(chart), codes(chart)) == (RIGHT, {"marks_between_labels"})
+
+
+def test_lines_of_two_colours_side_by_side_are_two_series():
+    evidence = line()
+    evidence.traces = [trace([110, 210], (10, 20)), replace(trace([310, 410], (30, 15)), colour="#ff0000")]
+    assert codes(read(evidence)) == {"several_series"}

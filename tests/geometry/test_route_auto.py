@@ -15,7 +15,32 @@ def origins(chart):
 
 def test_labels_come_from_the_surer_reader_and_values_from_the_measurement():
     chart = read(reread(bars(ROUGH), "Cedar", text="Ccdar", confidence=0.3))
-    assert (pairs(chart), origins(chart), chart.status) == (RIGHT, ["measured"] * 4, "ok")
+    assert (pairs(chart), origins(chart), codes(chart)) == (RIGHT, ["measured"] * 4, {"labels_unsure"})
+
+
+def test_two_readers_that_agree_settle_a_label():
+    assert read(reread(bars(ROUGH), "Cedar", confidence=0.3)).status == "ok"
+
+
+def test_a_hyphen_between_digits_is_a_difference():
+    evidence = bars(EXACT.replace("Cedar", "12"), labels=("Ash", "Birch", "1-2", "Oak"))
+    chart = read(reread(evidence, "1-2", confidence=0.85))
+    assert (chart.marks[2].x, codes(chart)) == ("1-2", {"labels_unsure"})
+
+
+def test_a_row_that_only_matcha_sees_is_reported():
+    assert codes(read(bars(EXACT + ";Elm | 33"))) == {"extra_rows"}
+
+
+def test_an_estimate_does_not_pass_for_the_printed_value():
+    chart = read(printed(bars(EXACT.replace("20", "20.2")), ("10", "28", "30", "15")))
+    assert (pairs(chart), codes(chart)) == (RIGHT, {"values_disagree"})
+
+
+def test_with_no_labels_matchas_rows_run_the_way_that_fits_the_bars():
+    evidence = bars(ROUGH)
+    evidence.texts = evidence.texts_in_role("y_label")
+    assert pairs(read(evidence)) == RIGHT
 
 
 def test_a_sure_label_is_not_overruled():
