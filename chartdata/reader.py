@@ -9,10 +9,9 @@ import numpy as np
 
 from chartdata.evidence import Text
 from chartdata.measure.crops import cut
-from chartdata.models.donut import Donut
+from chartdata.models.donut import CERTAIN, Donut
 from chartdata.spelling import known_words, suggestions
 
-CERTAIN = 0.9
 KNOWN_WORD = 2.5  # the log odds in favour of a word in the vocabulary
 VIEWS = ((0, 1.0), (0.5, 0.92), (0.25, 1.12))  # length added, in heights; and the height's factor
 MOST_REREAD = 80  # in one picture
@@ -42,7 +41,7 @@ def _reread(donut: Donut, doubtful: Sequence[tuple[np.ndarray, Text]]) -> list[T
         for grey, text in doubtful
         for longer, taller in VIEWS
     ]
-    readings = iter(donut.read(crops))
+    readings = iter(donut.read(crops, True))
     choices = []
     for _, text in doubtful:
         seen = list(dict.fromkeys([text.text, *(next(readings)[0] or text.text for _ in VIEWS)]))

@@ -4,6 +4,7 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -138,6 +139,9 @@ def bar_slots(evidence: Evidence, along: Direction, base: float) -> tuple[list[S
     for slot in slots:
         own = [end for end in ends if abs(end.along(along) - slot.pixel) < max(GROUP * pitch, end.width / 2 - 2)]
         doubled += _give_bar(slot, own, evidence, ink, width, base)
+    for before, after in pairwise(sorted(slots, key=lambda slot: slot.pixel)):
+        if before.spot and before.spot == after.spot and after.pixel - before.pixel < 0.7 * _usual_width(ends, 0):
+            after.doubts.add("labels_unsure")  # two labels under one bar
     if doubled > len(slots) / 2:
         for slot in slots:  # the first series, rather than a mixture
             slot.doubts.add("several_series")

@@ -39,16 +39,25 @@ def unmerged(evidence: Evidence) -> Evidence:
     if not labels:
         return evidence
     known = {row.label for row in parse_table(evidence.decoded.text).rows} if evidence.decoded else set()
-    words = max(statistics.mode(sorted(len(label.text.split()) for label in labels)), 1)
+    words = max(len(min(labels, key=lambda label: label.width).text.split()), 1)
     digits = statistics.mode(sorted(len(label.text) for label in labels if label.text.isdigit()) or [0])
     cut = {label: _pieces(label, words, digits) for label in labels}
+    every = [piece for pieces in cut.values() for piece in pieces]
+    for label, pieces in cut.items():  # where two boxes overlap, one has a stray letter of the other's
+        cut[label] = [p for p in pieces if not any(o.width > p.width and abs(o.x - p.x) < o.width / 2 for o in every)]
+        cut[label] = cut[label] or pieces
     evens_out = not _even(labels) and _even([piece for pieces in cut.values() for piece in pieces])
 
+    gaps = np.diff(sorted(label.x for label in labels))
+    closest = 0.4 * float(np.median(gaps)) if len(gaps) > 1 else 0  # the words of one label stand closer than this
+    ticks = np.array([tick.x for tick in evidence.x_ticks if tick.score >= SURE])
+
     def apart(label: Text) -> list[Text]:
-        ticks = sum(tick.score >= SURE and abs(tick.x - label.x) < label.width / 2 for tick in evidence.x_ticks)
         for pieces in (cut[label], _pieces(label, 1, 0)) if label.text not in known else ():
+            xs = np.array([piece.x for piece in pieces])
+            ticked = len(ticks) and np.abs(xs[:, None] - ticks).min(1).max() < 0.3 * label.width / len(xs)
             whole, *parts = (text.text in known or bool(parse_any(text.text)) for text in (label, *pieces))
-            if pieces[1:] and (evens_out or ticks == len(pieces) or (all(parts) and not whole)):
+            if pieces[1:] and (evens_out or (np.diff(xs).min() > closest and (ticked or (all(parts) and not whole)))):
                 return pieces
         return [label]
 

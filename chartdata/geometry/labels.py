@@ -42,9 +42,13 @@ def anchors(evidence: Evidence, labels: Sequence[Text], direction: Direction) ->
     area = evidence.plot_area
     inward = [tick.along(ACROSS[direction]) for tick in ticks] or (area.span(ACROSS[direction]) if area else [0.0])
     level = statistics.median(inward)
-    ends = [
-        min(label.point(-0.5), label.point(0.5), key=lambda end: abs(end[across] - level))[along] for label in labels
-    ]
+    tips = [min(label.point(-0.5), label.point(0.5), key=lambda end: abs(end[across] - level)) for label in labels]
+    shared, ends = statistics.median(tip[across] for tip in tips), []
+    for label, tip in zip(labels, tips, strict=True):
+        # A box that runs long or short, as on trailing dots, is taken to where the others end.
+        heading = np.subtract(tip, (label.x, label.y))
+        slid = abs(heading[across]) > 0.3 * abs(heading[along]) and abs(shared - tip[across]) < 3 * label.height
+        ends.append(float(tip[along] + ((shared - tip[across]) * heading[along] / heading[across] if slid else 0)))
     if not ticks:
         return ends if direction == "x" else middles
     places = np.array([tick.along(direction) for tick in ticks])

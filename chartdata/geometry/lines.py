@@ -1,7 +1,6 @@
 """A line's value at each tick label and, along a numeric axis, between them."""
 
 import math
-import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -13,6 +12,7 @@ from chartdata import numbers
 from chartdata.chart import Calibration
 from chartdata.evidence import SURE, Evidence, Marker, Spot, Trace
 from chartdata.geometry.fit import fit_scale
+from chartdata.geometry.line_markers import markers_on
 from chartdata.geometry.polyline import Polyline
 from chartdata.geometry.slots import Lattice, Slot, pitch_of
 
@@ -41,6 +41,7 @@ class Line:
     pieces: list[Polyline]
     markers: list[Marker]
     others: list[Trace]
+    dashed: bool = False
 
     @classmethod
     def of(cls, evidence: Evidence) -> Self:
@@ -56,10 +57,11 @@ class Line:
             return cls([], [], [], [])
         points = np.array([point for trace in own for point in trace.points])
         points = points[np.unique(points[:, 0], return_index=True)[1]]
-        markers = _markers_on(points, own[0].width, evidence)
         gaps = np.flatnonzero(np.diff(points[:, 0]) > 3 * height + 4 * own[0].width) + 1
         pieces = [Polyline.through(piece, own[0].width) for piece in np.split(points, gaps) if len(piece) > 3]
-        return cls(own, pieces, markers, others)
+        steps = np.diff(points[:, 0])
+        dashed = bool(len(steps) and np.mean(steps > 1.5 * steps.min()) > 0.02)
+        return cls(own, pieces, markers_on(evidence, pieces, own[0].width, dashed), others, dashed)
 
     @property
     def span(self) -> tuple[float, float]:
@@ -77,26 +79,13 @@ class Line:
             return marker
         for piece in self.pieces:
             (start, end), nearest = piece.span, piece.corners[np.abs(piece.corners[:, 0] - x).argmin()]
+            if self.dashed and not start < x < end and abs(nearest[0] - x) < reach:  # it can end in a gap
+                return Spot(x, piece.continued(x))
             if abs(nearest[0] - x) < reach and not piece.smooth:
                 return Spot(*nearest.tolist())
             if start - reach < x < end + reach:
                 return Spot(x, piece.height(x))
         return None
-
-
-def _markers_on(points: np.ndarray, width: float, evidence: Evidence) -> list[Marker]:
-    """A sharp corner or a dot of a dotted line can look like a marker, but is fainter or smaller."""
-    sure = [marker for marker in evidence.markers if marker.score >= SURE]
-    on = [m for m in sure if np.hypot(*(points - (m.x, m.y)).T).min() < 0.6 * m.size + 1]
-    if len(on) > 8:
-        size, centres = statistics.median(m.size for m in on), np.array(sorted((m.x, m.y) for m in on))
-        steps = np.diff(points[:, 0])
-        broken = np.mean(steps > 1.5 * steps.min()) > 0.02
-        if broken and np.median(np.hypot(*np.diff(centres, axis=0).T)) < 3 * size:
-            on = [marker for marker in on if marker.size > 1.3 * size]
-    least = max(1.4 * width, 0.6 * max((marker.size for marker in on if marker.score > 0.6), default=0))
-    on = [marker for marker in on if marker.size > least]
-    return sorted(on, key=lambda marker: marker.x) if on[1:] and statistics.median(m.score for m in on) > 0.5 else []
 
 
 def numeric_scale(slots: Sequence[Slot], height: float) -> Calibration | None:
@@ -131,6 +120,8 @@ def _align(slots: list[Slot], line: Line, height: float) -> None:
     if len(slots) < 2 or len(line.pieces) != 1:
         return
     slanted = any(text.angle % 90 for slot in slots for text in slot.lines)
+    if line.dashed and not slanted:
+        return
     places = np.linspace(*line.span, len(slots))
     slips = places - [slot.pixel for slot in slots]
     third, slack = max(len(slots) // 3, 1), (1.0 if slanted else 0.3) * height
@@ -148,7 +139,9 @@ def _align(slots: list[Slot], line: Line, height: float) -> None:
 def _between(line: Line, reach: float) -> list[Slot]:
     """Its markers; failing those its corners, or samples if it has none."""
     if line.markers:
-        return [Slot(marker.x, spot=marker) for marker in line.markers]
+        clear = [Spot(*corner) for piece in line.pieces for corner in piece.sharp_corners().tolist()]
+        missed = [spot for spot in clear if all(abs(spot.x - marker.x) > 1.2 * marker.size for marker in line.markers)]
+        return [Slot(spot.x, spot=spot) for spot in (*line.markers, *missed)]
     slots, step = [], max((line.span[1] - line.span[0]) / SAMPLES, 2 * reach)
     for piece in line.pieces:
         if piece.smooth:

@@ -92,3 +92,15 @@ class Polyline:
     def height(self, x: float) -> float:
         course = self.points if self.smooth else self.corners
         return float(np.interp(x, course[:, 0], course[:, 1]))
+
+    def continued(self, x: float) -> float:
+        """The height of the nearer end's stretch, carried on to x."""
+        nearby = self.points[np.abs(self.points[:, 0] - x).argsort()[:20]]
+        return float(np.polyval(np.polyfit(nearby[:, 0], nearby[:, 1], 1), x))
+
+    def sharp_corners(self) -> np.ndarray:
+        """Those that turn by over 15 degrees, between stretches too long to be a marker's outline."""
+        run, rise = np.diff(self.corners, axis=0).T
+        long = np.hypot(run, rise) > SHORT
+        sharp = (np.abs(np.diff(np.arctan2(rise, run))) > 0.26) & long[:-1] & long[1:] & (not self.smooth)
+        return np.asarray(self.corners[1:-1][sharp])

@@ -112,6 +112,8 @@ def labelled_slots(evidence: Evidence, direction: Direction, marks: Sequence[flo
     slanted, ends = any(line.angle % 90 for line in lines), np.array(anchors(evidence, lines, direction))
     if slanted and len(lines) > 2 and Lattice.through(ends.tolist()):
         places = ends + np.median(places - ends)  # without tick marks, the detector only guesses at these ticks
+        if not marks:
+            return _gathered(places, lines, 1)
     if lattice := Lattice.through(marks):
         # The mean on a circle: slanted labels can all be off by nearly half a pitch, to either side.
         turn = np.angle(np.exp(2j * np.pi * (places - lattice.first) / lattice.pitch).mean())

@@ -104,7 +104,8 @@ def bar_ends(looks: Sequence[Maps], picture: np.ndarray, horizontal: bool) -> li
             if _is_hatching(upright, end, max(round(9 / looks[0].scale), 6)) and spot.score < 0.7:
                 continue
             if filled := _widened(upright, end):
-                end = filled
+                borne_out = abs(filled.width / end.width - 1) < 0.25 and abs(filled.x - end.x) < 0.15 * end.width
+                end = replace(filled, score=round(min(end.score + 0.15 * borne_out, 1), 3))
             elif sharpness < OUTLINE:  # a grid line, more likely
                 end = replace(end, score=round(end.score * 0.6, 3))
             for index, other in enumerate(found):

@@ -82,7 +82,7 @@ def _middles(coverage: np.ndarray, columns: np.ndarray, rows: np.ndarray) -> np.
 
 def _stroke_width(middles: np.ndarray) -> float:
     run, rise = (middles[4:, :2] - middles[:-4, :2]).T
-    return max(float(np.median(middles[2:-2, 2] * run / np.hypot(run, rise))), 1)
+    return max(float(np.percentile(middles[2:-2, 2] * run / np.hypot(run, rise), 65)), 1)
 
 
 def _off_the_grid(contrast: np.ndarray, inside: tuple[slice, slice], reach: int) -> np.ndarray:

@@ -1,7 +1,7 @@
 """A compact Donut that reads one line of text: convolution stem, DonutSwin encoder, MBart decoder.
 
 A CTC head on the encoder learns far sooner than the decoder does and cannot lose count in a run of zeros.
-Each head proposes a reading, and the one that both find likelier wins.
+Where it is unsure the decoder proposes a reading too, and the one that both find likelier wins.
 """
 
 from collections import defaultdict
@@ -29,6 +29,8 @@ STRIDE = 4
 HALVES = 2  # CTC frames for each of the encoder's: a narrow "ll" needs three, with the blank between
 MAX_LENGTH = 120
 BATCH = 128
+CERTAIN = 0.9  # a reading this likely needs no second opinion
+LONGEST_DECODED = 32  # characters; the decoder takes a step for each
 
 
 @dataclass(frozen=True)
@@ -153,17 +155,22 @@ class Donut(Network):
     def _spell(self, codes: Sequence[int]) -> str:
         return "".join(self.config.alphabet[code - EDGE - 1] for code in codes if code > EDGE).strip()
 
-    def _read_batch(self, pixels: Tensor) -> list[tuple[str, float]]:
+    def _read_batch(self, pixels: Tensor, quick: bool) -> list[tuple[str, float]]:
         memory, frames = self.encode(pixels)
         aligned = [self._spell([code for code, _ in groupby(row)]) for row in frames.argmax(-1).tolist()]
-        limit = min(max(map(len, aligned)) + 3, MAX_LENGTH)
-        readings = aligned + [self._spell(codes) for codes in self._decode(memory, limit)]
+        read = list(zip(aligned, (-self._ctc(frames, self.tokens(aligned))).exp().clamp(max=1).tolist(), strict=True))
+        asked = [row for row, (says, chance) in enumerate(read) if chance < CERTAIN and len(says) <= LONGEST_DECODED]
+        if quick or not asked:
+            return read
+        memory, frames = memory[asked], frames[asked]
+        written = self._decode(memory, max(len(aligned[row]) for row in asked) + 3)
+        readings = [aligned[row] for row in asked] + [self._spell(codes) for codes in written]
         tokens = self.tokens(readings).to(self.device)
         by_ctc, by_decoder = self.surprise(memory.repeat(2, 1, 1), frames.repeat(2, 1, 1), tokens)
-        best = (0.7 * by_ctc + 0.3 * by_decoder).view(2, -1).argmin(0).tolist()
-        confidences = (-by_ctc).exp().clamp(max=1).tolist()
-        chosen = [which * len(pixels) + index for index, which in enumerate(best)]
-        return [(readings[index], confidences[index]) for index in chosen]
+        chances = (-by_ctc).exp().clamp(max=1).tolist()
+        for place, which in enumerate((0.7 * by_ctc + 0.3 * by_decoder).view(2, -1).argmin(0).tolist()):
+            read[asked[place]] = readings[which * len(asked) + place], chances[which * len(asked) + place]
+        return read
 
     def _batches(self, crops: Sequence[np.ndarray]) -> Iterator[tuple[list[int], Tensor]]:
         """Only equal widths share a batch, so padding never varies."""
@@ -176,12 +183,12 @@ class Donut(Network):
                 yield batch, stack([crops[index] for index in batch]).to(self.device)
 
     @torch.inference_mode()
-    def read(self, crops: Sequence[np.ndarray]) -> list[tuple[str, float]]:
-        """Each crop's text and its probability."""
+    def read(self, crops: Sequence[np.ndarray], quick: bool = False) -> list[tuple[str, float]]:
+        """Each crop's text and its probability. A `quick` reading is the CTC head's alone."""
         readings: dict[int, tuple[str, float]] = {}
         with autocast(self.device):
             for batch, pixels in self._batches(crops):
-                readings.update(zip(batch, self._read_batch(pixels), strict=True))
+                readings.update(zip(batch, self._read_batch(pixels, quick), strict=True))
         return [readings[index] for index in range(len(crops))]
 
     @torch.inference_mode()

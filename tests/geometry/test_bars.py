@@ -281,3 +281,9 @@ def test_a_tick_with_neither_label_nor_bar_is_reported():
 def test_repeated_labels_are_submitted_by_their_places():
     chart = read(bars(labels=("Q1", "Q2", "Q1", "Q2"), values=(None, 20, 30, 15), y=("10", "20", "30", "40", "50")))
     assert answer(chart).y == [0, 30, 40, 25]
+
+
+def test_a_label_of_two_words_is_not_split_by_a_tick_found_twice():
+    evidence = bars(labels=("United States", "China", "Mexico"), values=(10, 20, 30))
+    evidence.x_ticks.append(Spot(130, 340))
+    assert read(evidence).x_axis.labels == ["United States", "China", "Mexico"]

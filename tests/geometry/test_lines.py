@@ -118,3 +118,25 @@ def test_lines_of_two_colours_side_by_side_are_two_series():
     evidence = line()
     evidence.traces = [trace([110, 210], (10, 20)), replace(trace([310, 410], (30, 15)), colour="#ff0000")]
     assert codes(read(evidence)) == {"several_series"}
+
+
+def test_two_corners_that_look_like_markers_do_not_hide_the_others():
+    xs, values = [110, 160, 210, 260, 310, 360, 410], (10, 30, 5, 25, 8, 35, 20)
+    evidence = line(NUMBERS, values, xs)
+    evidence.markers = [Marker(110, level(10)), Marker(210, level(5))]
+    assert pairs(read(evidence)) == list(zip(range(0, 35, 5), values, strict=True))
+
+
+def test_a_dashed_line_that_ends_in_a_gap_is_carried_on_to_its_label():
+    evidence = line()
+    dashes = tuple(point for point in evidence.traces[0].points if (point[0] - 110) % 16 < 9)
+    evidence.traces = [replace(evidence.traces[0], points=dashes)]
+    assert read(evidence).marks[-1].y == pytest.approx(15, abs=0.05)
+
+
+def test_a_slanted_label_with_trailing_dots_still_points_at_its_corner():
+    evidence = line(labels=())
+    for says, x in zip(("Ash", "Birch...", "Cedar", "Oak"), middles(4), strict=True):
+        back = 2.5 * len(says) - 14 * says.endswith("...")
+        evidence.texts.append(text(says, x - back, 348 + back, "x_label", angle=45))
+    assert [mark.y for mark in read(evidence).marks] == [10, 20, 30, 15]
