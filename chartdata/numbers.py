@@ -101,6 +101,11 @@ def parse_any(label: str) -> Number | None:
     return parse(label, "point") or parse(label, "comma")
 
 
+def closed_up(label: str) -> str:
+    """A narrow 1 leaves a gap that can be read as a space, as in 1 0%."""
+    return label if parse_any(label) else re.sub(r"(?<=1) (?=\d)", "", label)
+
+
 def conventions(labels: Sequence[str]) -> Sequence[Convention]:
     """In order of preference. Beside a bare 0 or 500, 1.000 is a thousand: decimals would be written alike."""
     dotted = [label for label in labels if "." in label]

@@ -42,8 +42,7 @@ class Reading:
 
 def _as_digits(text: Text) -> Text:
     """Read alone, a 0 may be an O. Trying the digit is safe, since it still has to fit the scale."""
-    digits = text.text.translate(numbers.LOOKALIKES)
-    digits = digits if numbers.parse_any(digits) else re.sub(r"(?<=\b1) (?=\d)", "", digits)  # a narrow 1 leaves a gap
+    digits = numbers.closed_up(text.text.translate(numbers.LOOKALIKES))
     return replace(text, text=digits) if text.role.endswith("_label") and numbers.parse_any(digits) else text
 
 

@@ -89,8 +89,12 @@ def _give_bar(slot: Slot, own: list[BarEnd], evidence: Evidence, ink: BarInk, wi
 
     centred = [end for end in own if abs(end.along(along) - slot.pixel) < max(end.width, width) / 2]
     inked = [end for end in centred if level is not None and abs(end.along(across) - level) < ink.slack]
-    words = [text for text in evidence.texts if text.confidence > 0.5]
-    sure = [e for e in own if e.score >= SURE and (e.score > 0.7 or e in inked or not any(w.covers(e) for w in words))]
+    words = [text for text in evidence.texts if text.confidence > 0.5 or text.role == "value"]
+    sure = [
+        e
+        for e in own
+        if e.score >= SURE and ((e.score > 0.7 and not inked) or e in inked or not any(w.covers(e) for w in words))
+    ]
     if level is not None:  # with a bar standing here, an end at the baseline is its foot
         sure = [end for end in sure if abs(end.along(across) - base) > ink.slack]
     if inked or sure:

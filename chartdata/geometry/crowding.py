@@ -42,10 +42,10 @@ def unmerged(evidence: Evidence) -> Evidence:
     words = max(len(min(labels, key=lambda label: label.width).text.split()), 1)
     digits = statistics.mode(sorted(len(label.text) for label in labels if label.text.isdigit()) or [0])
     cut = {label: _pieces(label, words, digits) for label in labels}
-    every = [piece for pieces in cut.values() for piece in pieces]
-    for label, pieces in cut.items():  # where two boxes overlap, one has a stray letter of the other's
-        cut[label] = [p for p in pieces if not any(o.width > p.width and abs(o.x - p.x) < o.width / 2 for o in every)]
-        cut[label] = cut[label] or pieces
+    for label, pieces in cut.items():  # where two boxes meet, one can begin with the other's last letter
+        met = [other.text for other in labels if 0 < label.x - other.x < (label.width + other.width + label.height) / 2]
+        if pieces[1:] and len(pieces[0].text) == 1 and any(says.endswith(pieces[0].text) for says in met):
+            del pieces[0]
     evens_out = not _even(labels) and _even([piece for pieces in cut.values() for piece in pieces])
 
     gaps = np.diff(sorted(label.x for label in labels))

@@ -3,9 +3,11 @@
 import math
 import statistics
 from collections.abc import Sequence
+from dataclasses import replace
 
 from chartdata.evidence import ACROSS, LABEL_ROLE, Direction, Evidence, Text
 from chartdata.geometry.labels import aligned_families
+from chartdata.numbers import parse_any
 
 MOST_LINES = 8  # of one label
 
@@ -56,6 +58,22 @@ def _title_among(family: Sequence[Text], evidence: Evidence) -> Text | None:
     return line if centred and not titled and (had_room or line.y - above.y > 1.95 * line.height) else None
 
 
+def with_values_told_apart(evidence: Evidence, direction: Direction) -> Evidence:
+    """A number on the plot's side of the labels is the value of a short or negative bar, whatever it was taken for."""
+    lines, across = evidence.texts_in_role(LABEL_ROLE[direction]), ACROSS[direction]
+    if not lines:
+        return evidence
+    family = max(aligned_families(lines, direction), key=len)
+    middle = sum(evidence.area.span(across)) / 2
+    edge = statistics.median(min(line.bounds().span(across), key=lambda at: abs(at - middle)) for line in family)
+    values = {
+        line
+        for line in lines
+        if line not in family and parse_any(line.text) and (line.along(across) - edge) * (middle - edge) > 0
+    }
+    return replace(evidence, texts=[replace(text, role="value") if text in values else text for text in evidence.texts])
+
+
 def label_lines(evidence: Evidence, direction: Direction) -> list[Text]:
     """The largest aligned family of labels, the further lines of wrapped ones, and those given another role."""
     lines = evidence.texts_in_role(LABEL_ROLE[direction])
@@ -66,7 +84,7 @@ def label_lines(evidence: Evidence, direction: Direction) -> list[Text]:
     strays = [
         text
         for text in evidence.texts
-        if text.role in ("other", "axis_title", "legend", "value")
+        if text.role not in LABEL_ROLE.values()
         and not near < text.along(ACROSS[direction]) < far
         and not any(member.covers(text) for member in family)
     ]
@@ -80,6 +98,8 @@ def label_lines(evidence: Evidence, direction: Direction) -> list[Text]:
         if line.role != LABEL_ROLE[direction]:
             return _continues(line, family, direction)
         level = direction == "x" and line.angle == 0 and low < line.x < high
+        if line.angle % 90 and sum(_alike(line, member) for member in family) > len(family) / 2:
+            return True  # only labels slant
         return any(follows(line, member) or (level and _in_line(line, member, "x")) for member in family)
 
     waiting = [line for line in lines + strays if line not in family]

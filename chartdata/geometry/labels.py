@@ -64,9 +64,10 @@ def positions(evidence: Evidence, labels: Sequence[Text], direction: Direction) 
     height = statistics.median(label.height for label in labels)
     shifts = ticks[np.abs(guesses[:, None] - ticks).argmin(1)] - guesses
     near = np.abs(shifts) < height * (1.8 if any(label.angle % 90 for label in labels) else 1.0)
-    if len(labels) > 2 and np.abs(shifts - (shared := np.median(shifts))).max() < 0.5 * height:
+    alike = np.abs(shifts - (shared := np.median(shifts))) < 0.5 * height
+    if len(labels) > 2 and alike.mean() > 0.7 and not near[alike].all():
         # Labels can start or end at their ticks, and are then all off by half their length.
         reach = height + statistics.median(np.ptp(label.bounds().span(direction)) for label in labels) / 2
-        near |= abs(shared) < min(reach, 0.4 * np.ptp(guesses) / (len(labels) - 1))
+        near = alike if abs(shared) < min(reach, 0.4 * np.ptp(guesses) / (len(labels) - 1)) else near
     usual = np.median(shifts[near]) if near.any() else 0
     return list((guesses + np.where(near, shifts, usual)).tolist())

@@ -10,6 +10,7 @@ from chartdata.geometry.axes import end_note, numeric_axis
 from chartdata.geometry.bars import bar_slots, baseline, measure_bars
 from chartdata.geometry.dots import dot_slots, dots_of
 from chartdata.geometry.doubts import issue
+from chartdata.geometry.label_lines import with_values_told_apart
 from chartdata.geometry.lines import Line, corners_left_out, line_slots, numeric_scale
 from chartdata.geometry.progression import mend
 from chartdata.geometry.slots import Slot, labelled_slots
@@ -147,6 +148,7 @@ def _title(evidence: Evidence, found: Measured) -> str:
 
 def measure(evidence: Evidence) -> Measured:
     along: Direction = "y" if evidence.chart_type == "horizontal_bar" else "x"
+    evidence = with_values_told_apart(evidence, along)
     value_axis, axis_issues = _value_axis(evidence, ACROSS[along])
     found = Measured(along, [], Axis(scale="category"), value_axis, axis_issues)
     line = Line.of(evidence) if evidence.chart_type == "line" else None

@@ -73,7 +73,7 @@ def point_doubts(evidence: Evidence, points: list[Marker], set_aside: list[Marke
     centres = [(point.x, point.y) for point in points]
     tree = KDTree(centres)
     gaps = tree.query(centres, k=2)[0][:, 1]
-    touching = [point for point, gap in zip(points, gaps, strict=True) if gap < size]
+    touching = [point for point, gap in zip(points, gaps, strict=True) if gap < 1.1 * size]
     if len(touching) > max(2, CROWDED * len(points)):
         yield Issue("points_overlap", "Markers overlap, so some points may be hidden.", place_of(touching))
     if len(legend_entries(evidence)) > 1 or _looks_differ(points):

@@ -35,7 +35,7 @@ def attach(evidence: Evidence, slots: Sequence[Slot], along: Direction, base: fl
     for slot in slots:
         near = sorted(found.get(id(slot), []), key=lambda pair: pair[0])
         if near:
-            text = near[0][1]
+            text = replace(near[0][1], text=numbers.closed_up(near[0][1].text))
             # Wider than its place, it may be two values run together; beside another, it may be half of one.
             crowded = along == "x" and not text.angle and text.width > 1.5 * pitch
             split = any(math.dist(text.point(0.5), other.point(-0.5)) < height for _, other in near[1:])

@@ -110,7 +110,8 @@ def labelled_slots(evidence: Evidence, direction: Direction, marks: Sequence[flo
     if direction == "x" and statistics.median(line.angle for line in lines) == 0:
         return _rejoined(_gathered(places, lines, 1.1 * height))
     slanted, ends = any(line.angle % 90 for line in lines), np.array(anchors(evidence, lines, direction))
-    if slanted and len(lines) > 2 and Lattice.through(ends.tolist()):
+    gaps = np.diff(np.sort(ends))
+    if slanted and len(lines) > 2 and gaps.min() > 0.55 * np.median(gaps) and gaps.max() < 2.6 * np.median(gaps):
         places = ends + np.median(places - ends)  # without tick marks, the detector only guesses at these ticks
         if not marks:
             return _gathered(places, lines, 1)

@@ -80,7 +80,8 @@ def _joints(picture: np.ndarray, end: BarEnd, depth: int) -> list[BarEnd]:
     joints = []
     for at in (find_peaks(steps, height=25, distance=depth)[0] + 2).tolist():
         sides = fill[[max(at - depth, 0), min(at + depth, last)]]
-        if abs(at - row) > depth and all(np.abs(sides - paper).max(1).min() > 20 for paper in backgrounds):
+        abrupt = steps[at - 2] > 0.75 * np.abs(fill[min(at + depth + 2, last)] - fill[max(at - depth - 2, 0)]).max()
+        if abrupt and abs(at - row) > depth and all(np.abs(sides - paper).max(1).min() > 20 for paper in backgrounds):
             joint = _widened(picture, replace(end, y=_edge(picture, replace(end, y=at), 1.5)[0]))
             if joint and abs(joint.x - end.x) < 2 and abs(joint.width - end.width) < 4:
                 joints.append(joint)

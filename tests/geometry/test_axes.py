@@ -172,6 +172,7 @@ def test_minus_signs_confused_with_ticks_are_mended_and_doubted(labels, middle):
 def test_labels_that_end_at_their_ticks():
     evidence = with_x(blank(), ["13.5", "14.0", "14.5", "15.0"], [100, 200, 300, 400])
     evidence.texts = [replace(label, x=label.x - 15) for label in evidence.texts]
+    evidence.x_ticks.append(Spot(384, 340, 0.3))
     assert reading(evidence)[0].calibration.value(100) == pytest.approx(13.5)
 
 

@@ -287,3 +287,14 @@ def test_a_label_of_two_words_is_not_split_by_a_tick_found_twice():
     evidence = bars(labels=("United States", "China", "Mexico"), values=(10, 20, 30))
     evidence.x_ticks.append(Spot(130, 340))
     assert read(evidence).x_axis.labels == ["United States", "China", "Mexico"]
+
+
+def test_a_value_just_above_the_labels_is_not_part_of_one():
+    evidence = bars(values=(10, 20, 30, 0))
+    evidence.texts.append(text("0", 410, 336, "x_label"))
+    assert (read(evidence).marks[3].x, read(evidence).marks[3].origin) == ("Oak", "printed")
+
+
+def test_a_space_after_a_narrow_one_is_closed_up():
+    chart = read(printed(bars(y=("0%", "1 0%", "20%", "30%", "40%")), ("1 0%", "20%", "30%", "1 5%")))
+    assert (pairs(chart), {mark.origin for mark in chart.marks}, chart.status) == (RIGHT, {"printed"}, "ok")

@@ -54,6 +54,15 @@ def test_a_bars_end_is_found_to_the_pixel(down, right, horizontal):
     assert ((end.x, end.y)[:: -1 if horizontal else 1], end.width) == ((105, 100), 50)
 
 
+@pytest.mark.parametrize(("fading", "ends"), [(False, [100, 170]), (True, [100])])
+def test_a_change_of_fill_is_a_joint_unless_it_is_gradual(fading, ends):
+    picture = page()
+    picture[100:236, 80:130] = (240, 130, 20)
+    picture[170:236, 80:130, 2] = np.linspace(20, 600, 66).clip(0, 220)[:, None] if fading else 220
+    maps = maps_of(TrueSeries("", (0, 0, 0), marks=[TrueMark(0, 0, (105, 100), 50, AREA)]))
+    assert [end.y for end in bar_ends([maps], picture, False)] == ends
+
+
 @pytest.mark.parametrize("colour", [(200, 30, 30), (150, 150, 150)])
 def test_crossing_lines_are_traced_apart_and_past_the_grid(colour):
     paths, picture = ([(30, 200), (130, 60), (226, 120)], [(30, 70), (226, 210)]), page()
