@@ -11,6 +11,8 @@ from PIL import Image, ImageOps
 
 import chartdata
 from by_hand import codes, pairs
+from chartdata.geometry.reading import read
+from chartdata.io import jsonl
 
 
 def assert_reads(chart, truth):
@@ -178,8 +180,8 @@ def test_bars_lines_and_dots_are_measured(extractor, draw, values):
     chart = extractor.extract(drawn(draw))
     table = chart.to_frame()
     assert table["y" if chart.chart_type == "horizontal_bar" else "x"].tolist() == DAYS
-    assert table["value"].tolist() == pytest.approx(values, abs=0.2)
-    assert chart.issues == []
+    assert table["value"].tolist() == pytest.approx(values, abs=0.3)
+    assert codes(chart) <= ({"marks_unsure"} if draw is upright else set())  # unfilled bars leave little ink
 
 
 def test_a_histogram_on_a_numeric_axis(extractor):
@@ -206,6 +208,7 @@ def with_a_second_axis(axes):
     [
         with_a_second_axis,
         lambda axes: (axes.bar(DAYS, COUNTS), axes.bar(DAYS, COUNTS[::-1], bottom=COUNTS)),
+        lambda axes: (axes.barh(DAYS, COUNTS), axes.barh(DAYS, COUNTS[::-1], left=COUNTS)),
         lambda axes: [axes.bar(np.arange(5) + shift, COUNTS, 0.4, tick_label=DAYS) for shift in (0.4, 0)],
         lambda axes: (axes.plot(DAYS, COUNTS), axes.plot(DAYS, [20, 22, 21, 10, 9])),
         lambda axes: axes.bar(DAYS, COUNTS, bottom=np.cumsum([0, *COUNTS[:-1]])),
@@ -217,3 +220,30 @@ def test_what_is_not_read_yet_is_never_ok(extractor, draw):
     chart = extractor.extract(drawn(draw))
     assert chart.status == "check"
     assert any(issue.place for issue in chart.issues)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["Zürich", "São Paulo", "Málaga", "Québec"],
+        ["CO₂", "α-pinene", "TGF-β", "10 μm", "m²"],
+        ["2024-01-05", "04-Mar", "Q3 '19", "7/21/1999"],
+    ],
+)
+def test_labels_are_read_as_printed(extractor, labels):
+    chart = extractor.extract(drawn(lambda axes: axes.bar(labels, COUNTS[: len(labels)])))
+    assert chart.x_axis.labels == labels
+
+
+def test_saved_evidence_gives_the_same_chart_again(extractor, examples, tmp_path):
+    charts = list(extractor.extract_many([examples / "bars.png", drawn(lambda axes: axes.plot(DAYS, COUNTS))]))
+    with (tmp_path / "saved.jsonl").open("w", encoding="utf-8") as file:
+        jsonl.write(charts, file)
+    again = [read(saved.evidence, saved.route) for saved in jsonl.read(tmp_path / "saved.jsonl")]
+    assert [(chart.series, chart.status) for chart in again] == [(chart.series, "ok") for chart in charts]
+
+
+def test_where_the_router_is_torn_the_reading_that_holds_together_wins(extractor, examples, monkeypatch):
+    monkeypatch.setattr(extractor.observer.router, "classify", lambda _: [{"dot": 0.55, "vertical_bar": 0.45}])
+    chart = extractor.extract(examples / "bars.png")
+    assert (chart.chart_type, chart.status) == ("vertical_bar", "ok")

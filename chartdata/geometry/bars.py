@@ -126,7 +126,8 @@ def _bare_ticks(evidence: Evidence, along: Direction, slots: Sequence[Slot], lat
 def bar_slots(evidence: Evidence, along: Direction, base: float) -> tuple[list[Slot], list[str]]:
     """The slots with their bars, and a histogram's bin edges (empty for any other chart)."""
     ends, across, ink = _candidates(evidence, along, base), ACROSS[along], BarInk(evidence, along)
-    stations = _stations(ends, along)
+    # The axis between two bars can look like the end of one with no height.
+    stations = _stations([end for end in ends if abs(end.along(across) - base) > 1.5], along)
     histogram = bins(labelled_slots(evidence, along), ends, stations) if along == "x" else None
     slots, edges = histogram or (labelled_slots(evidence, along, stations), [])
     lattice, (low, high) = Lattice.through(stations), evidence.data_area.span(along)

@@ -26,7 +26,11 @@ def markers_on(evidence: Evidence, pieces: Sequence[Polyline], width: float, das
     near = [m for m in evidence.markers if np.hypot(*(points - (m.x, m.y)).T).min() < 0.6 * m.size + 1]
     sure = [marker for marker in near if marker.score >= SURE]
     sure = _without_dots(sure) if dashed else sure
-    least = max(1.4 * width, 0.6 * max((marker.size for marker in sure if marker.score > 0.6), default=0))
+    least = max(
+        1.4 * width,
+        0.45 * evidence.text_height * dashed,
+        0.6 * max((marker.size for marker in sure if marker.score > 0.6), default=0),
+    )
     sure = [marker for marker in sure if marker.size > least]
     if len(sure) < 2 or statistics.median(marker.score for marker in sure) <= 0.5:
         return []

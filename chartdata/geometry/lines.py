@@ -57,10 +57,10 @@ class Line:
             return cls([], [], [], [])
         points = np.array([point for trace in own for point in trace.points])
         points = points[np.unique(points[:, 0], return_index=True)[1]]
-        gaps = np.flatnonzero(np.diff(points[:, 0]) > 3 * height + 4 * own[0].width) + 1
-        pieces = [Polyline.through(piece, own[0].width) for piece in np.split(points, gaps) if len(piece) > 3]
         steps = np.diff(points[:, 0])
         dashed = bool(len(steps) and np.mean(steps > 1.5 * steps.min()) > 0.02)
+        gaps = np.flatnonzero(steps > 3 * height + 4 * own[0].width) + 1
+        pieces = [Polyline.through(piece, own[0].width) for piece in np.split(points, gaps) if len(piece) > 3]
         return cls(own, pieces, markers_on(evidence, pieces, own[0].width, dashed), others, dashed)
 
     @property
@@ -82,7 +82,7 @@ class Line:
             if self.dashed and not start < x < end and abs(nearest[0] - x) < reach:  # it can end in a gap
                 return Spot(x, piece.continued(x))
             if abs(nearest[0] - x) < reach and not piece.smooth:
-                return Spot(*nearest.tolist())
+                return Spot(*piece.tip_near(x, reach))
             if start - reach < x < end + reach:
                 return Spot(x, piece.height(x))
         return None

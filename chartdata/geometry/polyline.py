@@ -104,3 +104,12 @@ class Polyline:
         long = np.hypot(run, rise) > SHORT
         sharp = (np.abs(np.diff(np.arctan2(rise, run))) > 0.26) & long[:-1] & long[1:] & (not self.smooth)
         return np.asarray(self.corners[1:-1][sharp])
+
+    def tip_near(self, x: float, reach: float) -> tuple[float, float]:
+        """Of the corners within reach, the one that juts out most: dashes can break a peak into several."""
+        near = self.corners[np.abs(self.corners[:, 0] - x) < reach]
+        flanks = [x - 2 * reach, x + 2 * reach]
+        jut = np.abs(near[:, 1] - np.mean([self.height(flank) for flank in flanks]))
+        sides = [self.height(flank) - near[:, 1].mean() for flank in flanks]
+        best = jut.argmax() if sides[0] * sides[1] > 0 else np.abs(near[:, 0] - x).argmin()
+        return float(near[best, 0]), float(near[best, 1])

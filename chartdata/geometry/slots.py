@@ -119,8 +119,13 @@ def labelled_slots(evidence: Evidence, direction: Direction, marks: Sequence[flo
         # The mean on a circle: slanted labels can all be off by nearly half a pitch, to either side.
         turn = np.angle(np.exp(2j * np.pi * (places - lattice.first) / lattice.pitch).mean())
         slip = turn / (2 * np.pi) * lattice.pitch
-        if abs(slip) < (0.3 * lattice.pitch if not slanted else 1.6 * height):
-            return _rejoined(_gathered(lattice.nearest(places - slip * slanted), lines, 1))
+        slots = _gathered(lattice.nearest(places - slip * slanted), lines, 1)
+        # If bars were missed, the lattice is too coarse and gathers lines that do not belong together.
+        stacked = all(
+            sum(follows(a, b) for b in slot.lines) > 1 for slot in slots if slot.lines[1:] for a in slot.lines
+        )
+        if stacked and abs(slip) < (0.3 * lattice.pitch if not slanted else 1.6 * height):
+            return _rejoined(slots)
     ticks = np.array([tick.along(direction) for tick in evidence.ticks(direction) if tick.score >= 0.3])
     if len(ticks):  # the lines of a wrapped label lie to either side of its tick
         nearest = ticks[np.abs(places[:, None] - ticks).argmin(1)]

@@ -47,7 +47,8 @@ def _widened(picture: np.ndarray, end: BarEnd) -> BarEnd | None:
     if np.abs(usual).max() < 1.5 * FAINTEST:
         return None
     bridge = np.ones((1, 2 * int(min(end.width / 12, 3)) + 1), np.uint8)  # over hatching, and a whisker
-    alike = cv2.morphologyEx((step @ usual > 0.45 * usual @ usual).astype(np.uint8)[None], cv2.MORPH_CLOSE, bridge)[0]
+    same = (step @ usual > 0.45 * usual @ usual) & (np.linalg.norm(step - usual, axis=1) < 0.8 * np.linalg.norm(usual))
+    alike = cv2.morphologyEx(same.astype(np.uint8)[None], cv2.MORPH_CLOSE, bridge)[0]
     breaks = np.flatnonzero(np.pad(alike, 1) == 0) - 1
     left, right = breaks[breaks <= column].max() + 1, breaks[breaks >= column].min()
     return replace(end, x=float(left + right) / 2, width=float(right - left)) if right - left > 0.6 * end.width else end
@@ -76,7 +77,8 @@ def _joints(picture: np.ndarray, end: BarEnd, depth: int) -> list[BarEnd]:
     fill = ndimage.median_filter(np.median(strip, axis=1), (2 * depth + 1, 1))
     row, last = round(end.y), len(fill) - 1
     steps = np.abs(fill[4:] - fill[:-4]).max(1)
-    backgrounds = [np.median(picture[::16, ::16], axis=(0, 1)), picture[0, 0], fill[max(row - depth, 0)]]
+    page, beside_the_end = picture[0, 0], fill[np.clip([row - depth, row + depth], 0, last)]
+    backgrounds = [page, min(beside_the_end, key=lambda colour: np.abs(colour - page).max())]
     joints = []
     for at in (find_peaks(steps, height=25, distance=depth)[0] + 2).tolist():
         sides = fill[[max(at - depth, 0), min(at + depth, last)]]

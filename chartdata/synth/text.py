@@ -42,7 +42,8 @@ def english_word(dice: Dice) -> str:
 
 
 def proper_name(dice: Dice) -> str:
-    return dice.choice(_names()) if dice.chance(0.65) else invented_word(dice).capitalize()
+    name = dice.choice(_names()) if dice.chance(0.65) else invented_word(dice)
+    return name[0].upper() + name[1:] if name[0].upper() in ALPHABET else name
 
 
 def formula(dice: Dice) -> str:

@@ -1,7 +1,7 @@
 format_version: 1
 network: donut
 minutes: 40
-batch_size: 64
+batch_size: 96
 learning_rate: 0.0015
 charts: 12000
 vega_share: 0.04

@@ -76,7 +76,7 @@ def offline(tmp_path, *arguments):
 
 def test_offline_without_matcha_auto_gives_the_measurement_as_check(examples, tmp_path):
     picture = Image.open(examples / "bars.png").convert("RGB")
-    picture.paste("red", (picture.width - 70, 45, picture.width - 45, 70))
+    picture.paste("red", (80, 40, 105, 65))
     for name in "ab":
         picture.save(tmp_path / f"{name}.png")
     done = offline(tmp_path, tmp_path)

@@ -298,3 +298,19 @@ def test_a_value_just_above_the_labels_is_not_part_of_one():
 def test_a_space_after_a_narrow_one_is_closed_up():
     chart = read(printed(bars(y=("0%", "1 0%", "20%", "30%", "40%")), ("1 0%", "20%", "30%", "1 5%")))
     assert (pairs(chart), {mark.origin for mark in chart.marks}, chart.status) == (RIGHT, {"printed"}, "ok")
+
+
+def test_a_legend_whose_names_were_taken_for_other_text_is_still_a_legend():
+    evidence = bars()
+    evidence.texts += [text("Rising", 150, 385), text("Falling", 220, 385)]
+    evidence.legend_samples = [Spot(120, 385)]
+    assert read(evidence).status == "ok"
+    evidence.legend_samples.append(Spot(186, 385))
+    assert codes(read(evidence)) == {"several_series"}
+
+
+def test_the_axis_between_two_bars_is_not_a_bar():
+    evidence = bars()
+    evidence.bar_ends.append(BarEnd(260, 340, 0.5, 48))
+    chart = read(evidence)
+    assert (pairs(chart), chart.status) == (RIGHT, "ok")
