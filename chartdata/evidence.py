@@ -48,6 +48,10 @@ class Box(NamedTuple):
         xs, ys = zip(*points, strict=True)
         return Box(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
 
+    @staticmethod
+    def enclosing(boxes: Iterable["Box"], margin: float = 0) -> "Box":
+        return Box.around((corner for box in boxes for corner in (box[:2], box[2:])), margin)
+
     def holds(self, x: float, y: float, margin: float = 0) -> bool:
         return self.left - margin <= x <= self.right + margin and self.top - margin <= y <= self.bottom + margin
 

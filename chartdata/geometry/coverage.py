@@ -39,7 +39,7 @@ class Coverage:
         return slice(max(top, 0), bottom + 1), slice(max(left, 0), right + 1)
 
     def explain_box(self, box: Box, margin: float = 0) -> None:
-        self.explained[self._window(Box.around([box[:2], box[2:]], margin))] = 1
+        self.explained[self._window(Box.enclosing([box], margin))] = 1
 
     def explain_markers(self, markers: Iterable[Marker], share: float = 0.75) -> None:
         for marker in markers:

@@ -44,6 +44,6 @@ def slot_issues(slots: Sequence[Slot]) -> list[Issue]:
     issues = []
     for code in SENTENCES:
         if doubted := [slot for slot in slots if code in slot.doubts]:
-            corners = [corner for slot in doubted if (place := slot.place) for corner in (place[:2], place[2:])]
-            issues.append(issue(code, Box.around(corners) if corners else None, [slot.label for slot in doubted]))
+            places = [place for slot in doubted if (place := slot.place)]
+            issues.append(issue(code, Box.enclosing(places) if places else None, [slot.label for slot in doubted]))
     return issues

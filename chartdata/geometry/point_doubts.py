@@ -69,7 +69,7 @@ def point_doubts(evidence: Evidence, points: list[Marker], set_aside: list[Marke
         sentence = f"Faint or unclear marks ({len(unsure)}) may or may not be points."
         yield Issue("points_unsure", sentence, place_of(unsure))
     if blots:
-        yield issue("unexplained_ink", Box.around(corner for box in blots for corner in (box[:2], box[2:])))
+        yield issue("unexplained_ink", Box.enclosing(blots))
     centres = [(point.x, point.y) for point in points]
     tree = KDTree(centres)
     gaps = tree.query(centres, k=2)[0][:, 1]

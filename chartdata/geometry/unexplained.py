@@ -54,7 +54,7 @@ def _ink(evidence: Evidence, slots: Sequence[Slot], along: Direction, base: floa
     for end in (slot.spot for slot in slots if isinstance(slot.spot, BarEnd)):
         box = bar_box(end, along, base)
         coverage.explain_box(box, 0.4 * height)
-        inked = coverage.inside(Box.around([box[:2], box[2:]], 2)).max(1 if along == "x" else 0, initial=0)
+        inked = coverage.inside(Box.enclosing([box], 2)).max(1 if along == "x" else 0, initial=0)
         if len(inked) * evidence.ink.cell > 3 * height and inked.mean() < 0.55:
             places.append(box)
     if line:
@@ -76,4 +76,4 @@ def unexplained(
     if len(whiskers := _whiskers(evidence, slots, along, base)) >= max(2, len(slots) / 3):
         yield issue("error_bars", place_of(whiskers))
     if places := _ink(evidence, slots, along, base, line):
-        yield issue("unexplained_ink", Box.around(corner for box in places for corner in (box[:2], box[2:])))
+        yield issue("unexplained_ink", Box.enclosing(places))
