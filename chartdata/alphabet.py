@@ -9,6 +9,7 @@ GREEK = "αβγδεζηθκλμνξπρστφχψωΓΔΘΛΠΣΦΨΩ"
 SYMBOLS = "€£¥₹°±×·‰≤≥©"
 ALPHABET = "".join([" ", string.digits, string.ascii_letters, string.punctuation, ACCENTED, GREEK, SYMBOLS])
 ALPHABET += "".join([*SUPERSCRIPTS, *SUBSCRIPTS])
+UNKNOWN = "\ufffd"  # what it says for characters of any other script
 
 _LOOKALIKES = str.maketrans({"−": "-", "–": "-", "—": "-", "’": "'", "‘": "'", "µ": "μ", "…": "..."})
 

@@ -40,7 +40,7 @@ class TrueSeries:
     shape: Shape | None = None
     filled: bool = True
     marks: list[TrueMark] = field(default_factory=list)
-    path: list[Point] = field(default_factory=list)  # the line, as drawn
+    path: list[Point] = field(default_factory=list)  # the line or fitted curve, as drawn
     dots: list[Point] = field(default_factory=list)  # every dot of a dot plot
 
 
@@ -52,6 +52,7 @@ class Scene:
     texts: list[Text] = field(default_factory=list)
     x_axis: TrueAxis = field(default_factory=TrueAxis)
     y_axis: TrueAxis = field(default_factory=TrueAxis)
+    second_axis: TrueAxis = field(default_factory=TrueAxis)  # of values, on the right
     series: list[TrueSeries] = field(default_factory=list)
     legend_samples: list[Point] = field(default_factory=list)
     bin_edges: list[str] = field(default_factory=list)  # of a histogram

@@ -18,7 +18,7 @@ from transformers import DonutSwinConfig, MBartConfig
 from transformers.models.donut.modeling_donut_swin import DonutSwinEncoder
 from transformers.models.mbart.modeling_mbart import MBartDecoder
 
-from chartdata.alphabet import ALPHABET
+from chartdata.alphabet import ALPHABET, UNKNOWN
 from chartdata.measure.crops import HEIGHT, MAX_WIDTH
 from chartdata.models.device import autocast
 from chartdata.models.store import Network
@@ -39,7 +39,7 @@ class DonutConfig:
     width: int = 160
     encoder_layers: int = 2
     decoder_layers: int = 1
-    alphabet: str = ALPHABET
+    alphabet: str = ALPHABET + UNKNOWN
 
 
 def _convolution(inputs: int, outputs: int, stride: tuple[int, int], rows_padded: int = 1) -> nn.Module:

@@ -17,7 +17,9 @@ from chartdata.synth.tables import Ruler
 class AxisArt:
     """Chooses slant and wrapping at once, so that `depth` is known before the plot area is placed."""
 
-    def __init__(self, dice: Dice, look: Look, ruler: Ruler, direction: Direction, length: float, room: float) -> None:
+    def __init__(
+        self, dice: Dice, look: Look, ruler: Ruler, direction: Direction, length: float, room: float, far: bool = False
+    ) -> None:
         if dice.chance(look.unusual):  # lettering of its own size, often slanted or bold
             face = dice.choice([look.pen.face, "italic", "bold", "bolditalic"])
             look = replace(look, pen=replace(look.pen, face=face).scaled(dice.uniform(0.9, 1.4)))
@@ -25,10 +27,11 @@ class AxisArt:
         self.tick_stroke = replace(look.axis, width=dice.uniform(0.5, 4)) if dice.chance(look.unusual) else look.axis
         self.area = Box(0, 0, 1, 1)
         pitch = length * abs(float(np.diff(ruler.share(np.array(ruler.ticks[:2])))[0]))
-        self.far_side = dice.chance(look.unusual)  # top or right
+        self.far_side = far or dice.chance(look.unusual)  # top or right
         self.outward = 1 if (direction == "x") != self.far_side else -1
         self.crossing = dice.uniform(0.15, 0.85) if ruler.scale != "category" and dice.chance(look.unusual / 2.5) else 0
         self.hidden = False
+        self.unlabelled = False
         by_category = ruler.scale == "category"
         self.flipped = not by_category and (direction == "y") != dice.chance(0.01)  # counts against the pixels
         self.gap = look.tick_out + look.pen.size * dice.choice([0.25, 0.4, 0.6, dice.uniform(0.2, 1.3)])
@@ -56,7 +59,12 @@ class AxisArt:
             else:
                 self.blocks = [[self._clipped(label, room)] for label in labels]
                 if self.direction == "x":
-                    self.angle = dice.weighted({45: 6, 90: 2.5, dice.uniform(25, 75): 2, -45: 0.7, -90: 0.4})
+                    self.angle = dice.weighted({45: 6, 90: 2.5, dice.uniform(25, 88): 4, -45: 0.7, -90: 0.4})
+                    folded = [wrap(pen, label, pen.size * dice.uniform(7, 9)) for label in labels]
+                    if abs(self.angle) > 55 and (max(map(len, folded)) + 1) * pen.size * LEADING < pitch:
+                        self.blocks = folded
+        elif self.look.name == "matplotlib" and self.direction == "x" and dice.chance(0.3):
+            self.angle = dice.uniform(55, 90)
         elif dice.chance(self.look.unusual + 0.1 * (self.direction == "x")):
             self.angle = dice.weighted({dice.uniform(-85, 85): 4, 45: 1, 90: 1.3, -90: 0.4})
         elif self.look.name == "base R" and self.direction == "y" and self.ruler.scale != "category":
@@ -156,6 +164,8 @@ class AxisArt:
             across = base + out * (self.depth - len(self.title) * self.title_pen.size * LEADING / 2)
             angle = 0 if self.direction == "x" else -90 if self.far_side and self.dice.chance(0.5) else 90
             canvas.lines(self.title_pen, self.title, *self._point((start + end) / 2, across), "axis_title", angle)
+        if self.unlabelled:
+            return TrueAxis(self.ruler.scale)
         skip = 1 if self.ruler.ticks[0] == 0 and self.ruler.scale == "linear" and self.dice.chance(0.06) else 0
         shown = range(skip * self.every, len(self.blocks), self.every)
         return TrueAxis(self.ruler.scale, [self._label(canvas, index, level) for index in shown])

@@ -69,6 +69,7 @@ class Canvas:
         if paint.hatch:
             context.set_hatch(paint.hatch)
             context.set_hatch_color((*edge.colour, 1))
+            context.set_hatch_linewidth(min(edge.width, 1.4) or 1.2)
         if self.clip:
             left, top, right, bottom = self.clip
             context.set_clip_rectangle(Bbox([[left, self.height - bottom], [right, self.height - top]]))

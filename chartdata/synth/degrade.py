@@ -27,7 +27,8 @@ def _wear(kind: str) -> A.Compose:
         ],
         "scan": [
             A.ToGray(p=0.8),
-            A.GaussianBlur(sigma_limit=(0.4, 0.8), blur_limit=(3, 5), p=0.7),
+            A.GaussianBlur(sigma_limit=(0.4, 0.9), blur_limit=(3, 5), p=0.7),
+            A.Downscale(scale_range=(0.55, 0.85), interpolation_pair=shrink, p=0.15),
             A.RandomGamma(gamma_limit=(70, 220), p=0.7),
             A.RandomBrightnessContrast(brightness_limit=(-0.1, 0.05), contrast_limit=(-0.2, 0.2), p=0.6),
             A.GaussNoise(std_range=(0.01, 0.04), per_channel=False, p=0.5),

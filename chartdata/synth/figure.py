@@ -6,15 +6,19 @@ from chartdata.benetech.scene import Scene
 from chartdata.evidence import OTHER, Box
 from chartdata.synth import furniture, text
 from chartdata.synth.axes import AxisArt
+from chartdata.synth.bar_marks import BarArt, BoxArt
 from chartdata.synth.canvas import LEADING, Canvas, Paint, Stroke, wrap
 from chartdata.synth.dice import Dice
-from chartdata.synth.looks import BLACK, Look, blend
-from chartdata.synth.marks import MarkArt
+from chartdata.synth.legend import LegendArt
+from chartdata.synth.looks import BLACK, JOURNALS, Look, blend
+from chartdata.synth.point_marks import DotArt, LineArt, PointArt
 from chartdata.synth.tables import random_table
+
+ARTS = {"scatter": PointArt, "line": LineArt, "dot": DotArt, "box": BoxArt}
 
 
 def picture_size(dice: Dice, look: Look) -> tuple[int, int]:
-    side = look.pen.size * dice.weighted({dice.uniform(24, 44): 7, dice.uniform(44, 72): 3})
+    side = look.pen.size * dice.weighted({dice.uniform(24, 44): 7, dice.uniform(44, 80): 3})
     aspect = dice.log_uniform(0.4, 3) if dice.chance(look.unusual + 0.1) else dice.uniform(1.05, 1.85)
     side = min(side, 820)
     return round(side * aspect**0.5), round(side / aspect**0.5)
@@ -53,22 +57,32 @@ def draw_chart(dice: Dice, look: Look, kind: str) -> Canvas | None:
     y = AxisArt(dice, look, y_ruler, "y", height * 0.62, width * 0.3)
     along, across = (y, x) if turned else (x, y)
     across.hidden = dice.chance({"dot": 0.45, "scatter": 0, "line": 0.02}.get(kind, 0.05))
-    legend = (
-        furniture.LegendArt(dice, look, table.names, width) if dice.chance(0.9 if table.names[1:] else 0.1) else None
-    )
+    along.unlabelled = kind == "vertical_bar" and look.name in JOURNALS and not table.histogram and dice.chance(0.07)
+    names, second = table.names, None
+    if table.second and not y.far_side:
+        tinted = replace(look.pen, colour=look.palette[len(names)]) if dice.chance(0.4) else look.pen
+        its_look = replace(look, pen=tinted, title_pen=tinted, spines="both")
+        second = AxisArt(dice, its_look, table.second.across, "y", height * 0.62, width * 0.3, far=True)
+        names = names + table.second.names
+    legend = LegendArt(dice, look, names, width, kind == "line") if dice.chance(0.8 if names[1:] else 0.1) else None
     title_pen = look.title_pen.scaled(dice.uniform(1, 2.2 if look.name == "random" else 1.7))
-    title = wrap(title_pen, text.phrase(dice, dice.randint(1, 9)), width * 0.9)[:2] if dice.chance(0.6) else []
-    caption = wrap(look.pen, text.phrase(dice, 24), width * 0.95)[: dice.randint(1, 3)] if dice.chance(0.07) else []
+    titled = 0.3 if look.name in JOURNALS or look.name == "web" else 0.65
+    title = wrap(title_pen, text.phrase(dice, dice.randint(1, 9)), width * 0.9)[:2] if dice.chance(titled) else []
+    beside = width > 1.5 * height and look.name == "print" and not legend and not second and dice.chance(0.4)
+    caption = wrap(look.pen, text.phrase(dice, 24), width * 0.3 if beside else width * 0.95)
+    caption = caption[:8] if beside else caption[: dice.randint(1, 3)] if dice.chance(0.1) else []
     page = look.name == "web" and dice.chance(0.7)
 
     loose = dice.choice([0.6, 1.2, 1.2, 2.5, 5]) * size
     left, top, right, bottom = (dice.uniform(0.15, 1) * loose for _ in range(4))
     title_y = top + len(title) * title_pen.size * LEADING / 2
     top += len(title) * title_pen.size * LEADING + size * dice.uniform(0.5, 1.3)
-    right += size + 45 * page
-    bottom += len(caption) * size * LEADING + size * 3.2 * page + size * bool(x_ruler.multiplier)
+    right += size + 45 * page + width * 0.33 * beside
+    bottom += len(caption) * size * LEADING * (not beside) + size * 3.2 * page + size * bool(x_ruler.multiplier)
+    strips = dice.chance(0.65)
+    top, bottom = (top + 2 * size * strips, bottom + 2 * size * (not strips)) if table.groups else (top, bottom)
     legend_at = (0.0, 0.0)
-    if legend and legend.place == "right":
+    if legend and legend.place in ("right", "ends"):
         legend_at = width - right + size * 0.7 - legend.width, (height - legend.height) * dice.uniform(0.2, 0.55)
         right += legend.width + size * 0.5
     elif legend and legend.place != "inside":
@@ -79,6 +93,7 @@ def draw_chart(dice: Dice, look: Look, kind: str) -> Canvas | None:
         )
         top, bottom = top + (legend.height + 5) * above, bottom + (legend.height + 5) * (not above)
     left, right = (left + size, right + y.depth) if y.far_side else (left + max(y.depth, size), right)
+    right += second.depth if second else 0
     crowding = dice.choice([1, 1, 0.7]) if title else 1  # an axis on top often runs into the chart's title
     top, bottom = (top + x.depth * crowding, bottom + size) if x.far_side else (top, bottom + x.depth)
     area = x.area = y.area = Box(left, top, width - right, height - bottom)
@@ -88,7 +103,9 @@ def draw_chart(dice: Dice, look: Look, kind: str) -> Canvas | None:
         squashed = size * dice.uniform(0.82, 1.25) * len(y_ruler.ticks) / y.every  # labels that all but touch
         area = x.area = y.area = area._replace(top=max(area.top, area.bottom - squashed))
 
-    if dice.chance(0.45):
+    if second:
+        second.area = area
+    if dice.chance(0.4):
         x.crowd()
         y.crowd()
 
@@ -104,13 +121,19 @@ def draw_chart(dice: Dice, look: Look, kind: str) -> Canvas | None:
         along_line, across_line = (look.spines in ("box", "both", letter) for letter in "xy")
         truths = along.draw(canvas, along_line, arrows), across.draw(canvas, across_line, arrows)
         canvas.scene.x_axis, canvas.scene.y_axis = truths[::-1] if turned else truths
+        if second:
+            canvas.scene.second_axis = second.draw(canvas, across_line, False)
 
     axes_first = kind in ("scatter", "line") and dice.chance(0.7)
     if axes_first:
         draw_axes()
-    samples = MarkArt(dice, look, table, canvas, along, across).draw()
+    samples = ARTS.get(kind, BarArt)(dice, look, table, canvas, along, across).draw()
+    if second and table.second:
+        samples += LineArt(dice, look, table.second, canvas, along, second).draw()
     if not axes_first:
         draw_axes()
+    if table.groups:
+        furniture.facets(dice, look, canvas, x, table.groups, strips)
     canvas.scene.bin_edges = table.along.labels if table.histogram else []
     if legend:
         if legend.place == "inside":
@@ -120,9 +143,10 @@ def draw_chart(dice: Dice, look: Look, kind: str) -> Canvas | None:
     anchor = dice.weighted({0: 5, -1: 1.5, 1: 0.2})
     canvas.lines(title_pen, title, width / 2 + anchor * width * 0.46, title_y, "chart_title", anchor=anchor)
     caption_y = height - (len(caption) * LEADING / 2 + 3.2 * page) * size
-    canvas.lines(replace(look.pen, face="regular"), caption, 6, caption_y, "other", anchor=-1)
+    caption_at = (width * 0.68, height / 2) if beside else (6, caption_y)
+    canvas.lines(replace(look.pen, face=dice.choice(["regular", "italic"])), caption, *caption_at, "other", anchor=-1)
     if page:
         furniture.web_page(dice, look, canvas)
-    elif dice.chance(0.03):
-        furniture.neighbour(dice, look, canvas)
+    elif dice.chance(0.07):
+        furniture.neighbour(dice, look, canvas, area)
     return canvas

@@ -1,47 +1,16 @@
-"""What surrounds the data: legends, notes, arrows, captions and a web page's buttons."""
+"""What surrounds the data: notes, arrows, captions and a web page's buttons."""
 
+import math
 from dataclasses import replace
+
+import numpy as np
 
 from chartdata.evidence import Box
 from chartdata.synth import text
+from chartdata.synth.axes import AxisArt
 from chartdata.synth.canvas import Canvas, Paint, Stroke
 from chartdata.synth.dice import Dice
 from chartdata.synth.looks import DASHES, Look, blend
-from chartdata.synth.marks import Sample
-
-
-class LegendArt:
-    def __init__(self, dice: Dice, look: Look, names: list[str], width: int) -> None:
-        self.dice, self.look, self.names = dice, look, names
-        self.pen = look.pen.scaled(dice.uniform(0.85, 1.1))
-        size = self.pen.size
-        self.place = dice.weighted({"inside": 4, "right": 3, "below": 2.5, "above": 1})
-        self.indent, self.row = size * dice.uniform(1.9, 2.9), size * dice.uniform(1.25, 1.9)
-        self.widths = [self.indent + self.pen.width(name) + size * 0.6 for name in names]
-        if sum(self.widths) > width * 0.95 and self.place in ("below", "above"):
-            self.place = "right"
-        if max(self.widths) > width * 0.33 and self.place == "right":
-            self.place = "inside"
-        short = sum(self.widths) < width * 0.5
-        self.in_a_row = self.place in ("below", "above") or (self.place == "inside" and short and dice.chance(0.3))
-        self.heading = text.phrase(dice, 1)[:10].strip() if not self.in_a_row and dice.chance(0.2) else ""
-        self.width = sum(self.widths) if self.in_a_row else max(self.widths)
-        self.height = self.row * (1 if self.in_a_row else len(names) + bool(self.heading)) + size * 0.3
-
-    def draw(self, canvas: Canvas, left: float, top: float, samples: list[Sample]) -> None:
-        box = Box(left, top, left + self.width, top + self.height)
-        if self.dice.chance(0.45):
-            canvas.box(box, Paint(self.look.paper, Stroke(blend(self.pen.colour, self.look.paper, self.dice.random()))))
-        x, y = left, top + self.row / 2 + self.pen.size * 0.15
-        if self.heading:
-            canvas.text(self.pen, self.heading, x + 4, y, "other", anchor=-1)
-            y += self.row
-        for name, width, sample in zip(self.names, self.widths, samples, strict=True):
-            sample(x + self.indent / 2, y)
-            canvas.scene.legend_samples.append((x + self.indent / 2, y))
-            canvas.text(self.pen, name, x + self.indent, y, "legend", anchor=-1)
-            x, y = (x + width, y) if self.in_a_row else (x, y + self.row)
-        canvas.scene.legend = box
 
 
 def emptiest(dice: Dice, canvas: Canvas, area: Box, width: float, height: float) -> tuple[float, float]:
@@ -60,7 +29,7 @@ def emptiest(dice: Dice, canvas: Canvas, area: Box, width: float, height: float)
 def annotate(dice: Dice, look: Look, canvas: Canvas, area: Box) -> None:
     """Notes, arrows and reference lines inside the plot area."""
     stroke = Stroke(look.pen.colour, dice.uniform(0.8, 1.6))
-    for _ in range(dice.weighted({0: 7, 1: 2, 2: 1})):
+    for _ in range(dice.weighted({0: 6, 1: 2, 2: 1, 3: 0.4})):
         pen, lines = (
             look.title_pen.scaled(dice.uniform(0.85, 1.5)),
             [text.note(dice) for _ in range(dice.choice([1, 1, 2]))],
@@ -68,18 +37,23 @@ def annotate(dice: Dice, look: Look, canvas: Canvas, area: Box) -> None:
         width, height = max(map(pen.width, lines)), pen.size * 1.3 * len(lines)
         left, top = emptiest(dice, canvas, area, width, height)
         canvas.lines(pen, lines, left, top + height / 2, "other", anchor=-1)
-        if dice.chance(0.25):
+        if dice.chance(0.4):
             tail = left + width / 2, top + height + 2
             tip = tail[0] + dice.uniform(-50, 50), tail[1] + dice.uniform(15, 50)
+            marks = [mark.at for series in canvas.scene.series for mark in series.marks]
+            nearest = np.array(min(marks, key=lambda at: math.dist(at, tip), default=tip))
+            if 25 < (far := math.dist(nearest, tail)) < 120:  # it points at a mark
+                tip = tuple(nearest + (tail - nearest) * dice.uniform(6, 13) / far)
             canvas.arrow(tail, tip, stroke, dice.uniform(6, 11), dice.chance(0.7))
     if dice.chance(0.08):
         x, y = dice.uniform(area.left, area.right), dice.uniform(area.top, area.bottom)
         ends = dice.choice([[(area.left, y), (area.right, y)], [(x, area.top), (x, area.bottom)]])
         canvas.line(ends, replace(stroke, dashes=dice.choice([(), *DASHES])))
-    if canvas.scene.chart_type == "vertical_bar" and dice.chance(0.06):
+    if canvas.scene.chart_type == "vertical_bar" and dice.chance(0.12):
         left, right = sorted(dice.uniform(area.left, area.right) for _ in range(2))
         y = area.top + look.pen.size
-        canvas.line([(left, y + 5), (left, y), (right, y), (right, y + 5)], stroke)
+        drop = dice.choice([0, 5, 9])
+        canvas.line([(left, y + drop), (left, y), (right, y), (right, y + drop)], stroke)
         canvas.text(look.pen, dice.choice(["*", "**", "***", "ns"]), (left + right) / 2, y - 6, "other")
 
 
@@ -98,8 +72,39 @@ def web_page(dice: Dice, look: Look, canvas: Canvas) -> None:
     canvas.text(link, credit, canvas.width - 30, y - look.pen.size * 1.7, "other", anchor=1)
 
 
-def neighbour(dice: Dice, look: Look, canvas: Canvas) -> None:
+def neighbour(dice: Dice, look: Look, canvas: Canvas, area: Box) -> None:
     """A sliver of the next panel, as a careless crop leaves it."""
-    x = canvas.width - dice.uniform(2, 8)
-    canvas.line([(x, 20), (x, canvas.height - 30)], look.axis)
-    canvas.segments([((x - 4, y), (x, y)) for y in range(20, canvas.height - 30, dice.randint(30, 70))], look.axis)
+    depth = dice.uniform(2, 9)
+    if dice.chance(0.5):
+        x = canvas.width - depth
+        canvas.line([(x, area.top), (x, area.bottom)], look.axis)
+        canvas.segments([((x - 4, y), (x, y)) for y in range(20, canvas.height - 30, dice.randint(30, 70))], look.axis)
+        return
+    pitch = area.width / dice.randint(3, 9)
+    for left in np.arange(area.left + pitch / 4, area.right - pitch / 2, pitch).tolist():
+        canvas.box(Box(left, -5, left + pitch * 0.6, depth), Paint(look.palette[0], look.axis))
+    canvas.line([(area.left, depth), (area.right, depth)], look.axis)
+
+
+def facets(dice: Dice, look: Look, canvas: Canvas, axis: AxisArt, names: list[str], above: bool) -> None:
+    """Panels side by side, named in strips over them or in a second tier of labels."""
+    area, size = axis.area, look.title_pen.size
+    edges = np.linspace(area.left, area.right, len(names) + 1).tolist()
+    style = dice.weighted({"gutter": 3, "rule": 3, "": 1.5})
+    strip = Paint(blend(look.paper, look.pen.colour, dice.uniform(0.08, 0.25))) if dice.chance(0.55) else None
+    half, rule = (
+        area.width / len(names) * dice.uniform(0.01, 0.04),
+        replace(look.axis, dashes=dice.choice([(), (2, 2)])),
+    )
+    for name, left, right in zip(names, edges, edges[1:], strict=False):
+        if above and strip:
+            canvas.box(Box(left + half, area.top - 1.7 * size, right - half, area.top - 1), strip)
+        y = area.top - 0.9 * size if above else area.bottom + axis.depth + 0.9 * size
+        if look.title_pen.width(name) < right - left:
+            canvas.text(look.title_pen, name, (left + right) / 2, y, "chart_title" if above else "axis_title")
+    for x in edges[1:-1]:
+        if style == "gutter":
+            canvas.box(Box(x - half, area.top - 2, x + half, area.bottom + 2), Paint(look.paper))
+        if style == "rule" or (style == "gutter" and look.spines == "box"):
+            sides = (-half, half) if style == "gutter" else (0,)
+            canvas.segments([((x + side, area.top), (x + side, area.bottom)) for side in sides], rule)

@@ -19,7 +19,7 @@ from chartdata.synth.figure import draw_chart
 from chartdata.synth.looks import random_look
 from chartdata.synth.others import draw_other
 
-KINDS = {"scatter": 40, "line": 19, "vertical_bar": 14, "horizontal_bar": 10, "dot": 5, "box": 3, OTHER: 9}
+KINDS = {"scatter": 33, "line": 20, "vertical_bar": 25, "horizontal_bar": 11, "dot": 3, "box": 2.5, OTHER: 5.5}
 
 
 def generate(seed: int, index: int, vega_share: float = 0, kind: str | None = None) -> tuple[np.ndarray, Scene]:
@@ -28,14 +28,14 @@ def generate(seed: int, index: int, vega_share: float = 0, kind: str | None = No
     kind, use_vega = kind or dice.weighted(KINDS), dice.chance(vega_share)
     drawn = None
     while drawn is None:
-        look = random_look(dice, scatter=kind == "scatter")
+        look = random_look(dice, scatter=kind == "scatter" or (kind == "line" and dice.chance(0.2)))
         if use_vega and kind not in ("dot", "box", OTHER):
             from chartdata.synth.vega import draw_vega  # late, so that recipes without it need no vl-convert
 
             drawn = draw_vega(dice, look, kind)
         elif canvas := draw_other(dice, look) if kind == OTHER else draw_chart(dice, look, kind):
             drawn = canvas.rgb(), canvas.scene
-    return degrade(drawn[0], dice, scanned=look.name == "print" and dice.chance(0.7)), drawn[1]
+    return degrade(drawn[0], dice, scanned=look.name == "print" and dice.chance(0.55)), drawn[1]
 
 
 def _write(folder: Path, seed: int, vega_share: float, index: int) -> None:

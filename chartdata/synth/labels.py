@@ -11,8 +11,10 @@ from chartdata.synth import text
 from chartdata.synth.degrade import degrade
 from chartdata.synth.dice import Dice
 from chartdata.synth.lettering import Pen, write
+from chartdata.synth.scripts import foreign_words, transcribed
 
 LABELS = 4
+FOREIGN = 0.12
 
 
 def _sayings(dice: Dice) -> list[str]:
@@ -39,11 +41,16 @@ def axis_scrap(dice: Dice) -> tuple[np.ndarray, list[Text]]:
     """A grey picture, and the labels in it."""
     paper = dice.weighted({1.0: 6, dice.uniform(0.7, 1): 3, dice.uniform(0, 0.4): 1})
     ink = dice.choice([0, 0.2, 0.35, dice.uniform(0, paper - 0.35)]) if paper > 0.5 else dice.uniform(0.7, 1)
-    size = dice.log_uniform(8, 14) if dice.chance(0.8) else dice.log_uniform(13, 30)
+    size = dice.log_uniform(7.5, 14) if dice.chance(0.8) else dice.log_uniform(13, 30)
     pen = replace(Pen.random(dice, size), colour=(ink, ink, ink))
     sayings = _sayings(dice)
+    if dice.chance(FOREIGN):
+        sayings, font = foreign_words(dice, LABELS)
+        pen = replace(pen, spare=font, spacing=0)
+    elif paper < 0.9 and dice.chance(0.06):
+        pen = replace(pen, colour=(1, 1, 1), face="bold", halo=True)
     widths = [pen.width(saying) for saying in sayings]
-    angle = dice.weighted({0: 6, 45: 2.4, dice.uniform(-80, 80): 1.2})
+    angle = dice.weighted({0: 6, 45: 2.4, dice.uniform(-88, 88): 1.8})
     in_a_row = angle == 0 and max(widths) < 5 * size and dice.chance(0.4)
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     if in_a_row:
@@ -77,4 +84,5 @@ def axis_scrap(dice: Dice) -> tuple[np.ndarray, list[Text]]:
         write(pixels, pen, saying, x, y, angle, "other")
         for saying, (x, y) in zip(sayings, (starts + ends) / 2, strict=True)
     ]
+    labels = [replace(label, text=transcribed(label.text)) for label in labels]
     return cv2.cvtColor(degrade(pixels, dice, scanned=dice.chance(0.12)), cv2.COLOR_RGB2GRAY), labels

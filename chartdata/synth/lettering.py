@@ -45,14 +45,14 @@ def _font(path: Path, size: float) -> ImageFont.FreeTypeFont:
 
 
 @cache
-def _characters(path: Path) -> frozenset[str]:
+def characters(path: Path) -> frozenset[str]:
     return frozenset(map(chr, FT2Font(str(path)).get_charmap()))
 
 
 @lru_cache(maxsize=100_000)
 def _glyph(path: Path, size: int, character: str) -> tuple[np.ndarray, int, int, float]:
     """Coverage, its offset from the pen, and the advance. Cached, since FreeType is most of a label's cost."""
-    font = _font(path if character in _characters(path) else families()["dejavu"]["regular"], size)
+    font = _font(path if character in characters(path) else families()["dejavu"]["regular"], size)
     left, top, right, bottom = map(int, font.getbbox(character, anchor="ls"))
     image = Image.new("L", (max(right - left, 1), max(bottom - top, 1)))
     ImageDraw.Draw(image).text((-left, -top), character, 255, font, anchor="ls")
@@ -77,6 +77,8 @@ class Pen:
     hinted: bool = False  # drawn on the pixel grid, as screens do; otherwise drawn large and shrunk
     gamma: float = 1  # below 1, thin strokes print darker
     kerned: bool = False
+    spare: Path | None = None  # the font for characters outside the alphabet
+    halo: bool = False  # a black outline
 
     @staticmethod
     def random(dice: Dice, size: float) -> "Pen":
@@ -118,8 +120,9 @@ class Pen:
         for rise, run in groupby(text, lambda c: 0.38 if c in SUPERSCRIPTS else -0.15 if c in SUBSCRIPTS else 0):
             for character in run:
                 level = SUPERSCRIPTS.get(character) or SUBSCRIPTS.get(character) or character
-                mask, left, top, advance = _glyph(path, round(size * 0.7) if rise else size, level)
-                pen += _kerning(path, before + level) * size if self.kerned and not rise else 0
+                font = self.spare if self.spare and level in characters(self.spare) and not level.isascii() else path
+                mask, left, top, advance = _glyph(font, round(size * 0.7) if rise else size, level)
+                pen += _kerning(path, before + level) * size if self.kerned and not rise and font == path else 0
                 before = level
                 placed.append((mask, round(pen) + left, top - round(rise * size)))
                 pen += advance + self.spacing * size
@@ -159,5 +162,7 @@ def write(pixels: np.ndarray, pen: Pen, text: str, x: float, y: float, angle: fl
     if window.size:
         warp = np.column_stack([linear, shift - [left, top]])
         alpha = cv2.warpAffine(ink, warp, window.shape[1::-1], flags=cv2.INTER_CUBIC)[..., None] / np.float32(255)
+        if pen.halo:
+            window[:] = window * (1 - cv2.dilate(alpha, np.ones((3, 3), np.uint8)).reshape(alpha.shape))
         window[:] = window + alpha * (np.array(pen.colour, np.float32) * 255 - window) + 0.5
     return box

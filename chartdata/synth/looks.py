@@ -19,8 +19,9 @@ PALETTES = {
     "ggplot": "000000 f8766d 00bfc4 7cae00 c77cff 595959",
     "web": "2876dd 0f283e bababa a60b0b 87bc24 ebb523 7cb5ec",
     "matplotlib": "1f77b4 ff7f0e 2ca02c d62728 9467bd 0000ff 008000",
-    "print": "000000 000000 555555 999999 222222 bbbbbb",
+    "print": "000000 bbbbbb 555555 999999 222222 dddddd 777777 cccccc",
 }
+JOURNALS = ("print", "prism", "base R", "ggplot", "matplotlib")  # the looks that papers have
 SYMBOLS: dict[str, tuple[Shape, float]] = {
     "o": ("circle", 22),
     "s": ("square", 5),
@@ -75,7 +76,7 @@ class Look:
     unusual: float = 0.04  # the chance of each rare placement or slant
 
 
-def _random_look(dice: Dice, name: str) -> Look:
+def _random_look(dice: Dice, name: str, scatter: bool) -> Look:
     size = dice.log_uniform(9.5, 17)
     dark = name in ("excel", "random", "web") and dice.chance(0.13)
     vivid = dark and dice.chance(0.3)  # white on a strong colour
@@ -92,6 +93,8 @@ def _random_look(dice: Dice, name: str) -> Look:
         dice.shuffle(palette)
     if dark or (name != "print" and dice.chance(0.65 if name == "random" else 0.2)):
         palette = [any_colour(dice, (0.85 if dark else 0.35, 1), (0.15, 1)) for _ in range(8)]
+    if name == "print" and scatter and dice.chance(0.7):
+        palette = [BLACK] * 8
     palette[0] = WHITE if vivid else palette[0]
     if name == "random" and not dark and dice.chance(0.2):  # the pale end of a colour map
         palette = [blend(colour, panel, dice.uniform(0.4, 0.7)) for colour in palette]
@@ -126,9 +129,9 @@ def _random_look(dice: Dice, name: str) -> Look:
 
 
 def random_look(dice: Dice, scatter: bool = False) -> Look:
-    weights = {"excel": 5, "sheets": 1, "ggplot": 1.2, "base R": 1, "prism": 1.2, "matplotlib": 2.5, "print": 1.7}
-    name = dice.weighted(weights | {"web": 0.7 if scatter else 3, "random": 10 if scatter else 4})
-    look = _random_look(dice, name)
+    weights = {"excel": 4, "sheets": 0.7, "ggplot": 1.8, "base R": 1.3, "prism": 1.5, "matplotlib": 3, "print": 4.5}
+    name = dice.weighted(weights | {"web": 0.7 if scatter else 3, "random": 8 if scatter else 3})
+    look = _random_look(dice, name, scatter)
     faint = Stroke(blend(look.pen.colour, look.panel, dice.uniform(0.7, 0.9)))
     ggplot_theme: dict[str, Any] = {"panel": grey(0.92), "grid": Stroke(WHITE, 1.3), "spines": "none"}
     pinned: dict[str, dict[str, Any]] = {
@@ -171,8 +174,8 @@ class Glyph:
         paints = {
             Paint(colour): 9,
             Paint(colour, rim): 3,
-            Paint(None, Stroke(colour, thin)): 1.7 + 4 * (look.name == "base R"),
-            Paint(blend(colour, WHITE, dice.choice([1, 0.6, 0.4])), Stroke(colour, thin)): 2,
+            Paint(None, Stroke(colour, thin)): 1.7 + 3 * (look.name in ("base R", "print")),
+            Paint(blend(colour, WHITE, dice.choice([1, 1, 0.6, 0.4])), Stroke(colour, thin)): 3,
             Paint(colour, Stroke(look.panel, 0.7)): 0.8,
             Paint(colour, alpha=dice.uniform(0.3, 0.8)): 1.5,
         }

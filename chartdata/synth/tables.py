@@ -1,6 +1,7 @@
 """The data behind a generated chart, and the axes that hold it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -45,6 +46,9 @@ class Table:
     names: list[str] = field(default_factory=list)
     stacked: bool = False
     histogram: bool = False
+    curves: list[tuple[np.ndarray, np.ndarray]] = field(default_factory=list)  # the model behind each series of points
+    groups: list[str] = field(default_factory=list)  # the names of equal panels side by side
+    second: "Table | None" = None  # lines against a second value axis
 
 
 def number_ruler(dice: Dice, padded: bool, most: int, zero: float = 0.5, log: float = 0.06) -> Ruler:
@@ -110,11 +114,43 @@ def _within(dice: Dice, shares: np.ndarray, touching: float = 0.2) -> np.ndarray
     return low + (high - low) * shares
 
 
+def _law(dice: Dice, family: str) -> Callable[[np.ndarray], np.ndarray]:
+    """A smooth model from 0 to 1, of a kind that experiments are fitted with."""
+    middle, steep, top = dice.uniform(0.2, 0.7), dice.log_uniform(3, 16), dice.uniform(0.1, 0.97)
+    floor, falling = dice.uniform(0, 0.8) * top, dice.chance(0.3)
+    laws: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+        "pulse": lambda x: top * (x / middle * 2.5) ** 1.3 * np.exp(1.3 - x / middle * 3.25),
+        "sigmoid": lambda x: 0.02 + top / (1 + np.exp((x - middle) * steep * (1.5 if falling else -1.5))),
+        "saturation": lambda x: top * (1 - np.exp(-x * steep)),
+        "decay": lambda x: floor / 3 + (top - floor / 3) * np.exp(-x * steep / 2),
+        "power": lambda x: floor / 2 + (top - floor / 2) * x**2.5,
+    }
+    return laws[family]
+
+
+def _sampling(dice: Dice, count: int) -> np.ndarray:
+    """Evenly, or more often at first."""
+    return np.linspace(0, 1, count) ** dice.choice([1, 1, 1.6, 2.2])
+
+
+def _experiment(dice: Dice, along: Ruler, across: Ruler, count: int, kind: str) -> Table:
+    """Measurements along smooth laws: with the laws drawn as fits, or joined from point to point."""
+    family = dice.choice(["pulse", "pulse", "sigmoid", "saturation", "decay", "power"])
+    x = _within(dice, _sampling(dice, dice.weighted({dice.randint(6, 18): 3, dice.randint(18, 44): 1})), 0.4)
+    noise, fine = dice.log_uniform(0.002, 0.07), np.linspace(0, x[-1], 70)
+    laws = [_law(dice, family) for _ in range(count)]
+    heights = [(law(x) + dice.numpy.normal(0, noise, len(x)) * (0.3 + law(x))).clip(0, 1) for law in laws]
+    curves = [(along.value(fine), across.value(law(fine).clip(0, 1))) for law in laws if kind == "scatter"]
+    return Table(kind, along, across, [(along.value(x), across.value(y)) for y in heights], curves=curves)
+
+
 def _scatter(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Table:
     along, across = number_ruler(dice, padded, most[0], 0.4), number_ruler(dice, padded, most[1])
     pattern = dice.weighted(
-        {"even": 3, "chain": 0.8, "uniform": 4, "cloud": 3, "lattice": 1, "skewed": 1, "means": 0.5}
+        {"even": 3, "chain": 0.8, "uniform": 4, "cloud": 3, "lattice": 1, "skewed": 1, "means": 1.2}
     )
+    if dice.chance(0.14 + 0.2 * (count > 1)):
+        return _experiment(dice, along, across, count, "scatter")
     if pattern == "means":
         along = category_ruler(dice, dice.randint(2, 7))
     series = []
@@ -151,6 +187,8 @@ def _line(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Table:
         x = np.array(along.ticks, float)
     else:
         along = number_ruler(dice, padded, most[0], 0.4)
+        if dice.chance(0.3):
+            return _experiment(dice, along, across, count, "line")
         between = dice.choice([1, 1, 1, 2, 3, 5, 12])
         first, *_, last = along.share(np.array(along.ticks))
         x = along.value(np.linspace(first, last, (len(along.ticks) - 1) * between + 1))
@@ -159,6 +197,8 @@ def _line(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Table:
     if dice.chance(0.1 + 0.2 * (count > 1)):  # level or nearly level lines, far apart
         swing = dice.choice([0, 0, 0.05, 0.15])
         heights = [y * swing + dice.uniform(0.02, 0.97 - swing) for y in heights]
+    elif count > 1 and dice.chance(0.25):  # lines that run close together
+        heights = [y * 0.15 + heights[0] * 0.85 for y in heights]
     return Table("line", along, across, [(x, across.value(y)) for y in heights])
 
 
@@ -166,22 +206,52 @@ def _bars(dice: Dice, kind: str, most: tuple[int, int], count: int) -> Table:
     across = number_ruler(dice, False, most[1], zero=0.8, log=0.02)
     across.high += (across.ticks[-1] - across.ticks[-2]) * dice.random() * dice.chance(0.3)
     stacked = count > 1 and across.low == 0 and dice.chance(0.45)
-    bars = dice.randint(2, max(3, min(dice.choice([6, 12, 26]), most[0] * 2 // (1 if stacked else count))))
+    bars = dice.randint(2, max(2, min(dice.choice([3, 5, 8, 12, 26]), most[0] * 2 // (1 if stacked else count))))
     along = category_ruler(dice, bars, dice.choice([0.5, 0.5, 0.7]))
     histogram = kind == "vertical_bar" and count == 1 and bars > 3 and dice.chance(0.13)
     if histogram:
         step, first = dice.choice([1, 2, 5, 10, 50]), dice.randint(0, 12)
         edges = [str((first + index) * step) for index in range(bars + 1)]
         along.ticks, along.labels = [index - 0.5 for index in range(bars + 1)], edges
-    series = []
+    series, full = [], dice.chance(0.35)
+    top = dice.choice([1, 0.83]) if full else dice.uniform(0.7, 0.98)
     for _ in range(count):
         low = dice.choice([0.005, 0.03, 0.15, 0.4])
         y = low + (dice.uniform(0.7, 0.97) - low) * _trend(dice, np.linspace(0, 1, bars), dice.log_uniform(0.01, 0.4))
         if dice.chance(0.2) and not histogram:
             y = np.sort(y)[::-1]
         y[dice.numpy.random(bars) < 0.02] = 0
-        series.append((np.arange(bars, dtype=float), across.value(y / count if stacked else y)))
-    return Table(kind, along, across, series, stacked=stacked, histogram=histogram)
+        series.append(y * dice.choice([1, 1, 1, 0.4, 0.15]) if stacked else y)
+    if stacked:
+        totals = np.sum(series, axis=0) + 1e-9
+        series = [y / (totals if full else totals.max()) * top for y in series]
+    rows = [(np.arange(bars, dtype=float), across.value(y)) for y in series]
+    table = Table(kind, along, across, rows, stacked=stacked, histogram=histogram)
+    panels = dice.choice([2, 2, 2, 3, 4, 5])
+    if kind == "vertical_bar" and not histogram and bars * panels * count <= min(most[0] * 3, 30) and dice.chance(0.45):
+        _in_panels(dice, table, panels)
+    return table
+
+
+def _in_panels(dice: Dice, table: Table, panels: int) -> None:
+    """Repeats the categories in each panel, with other values."""
+    along, count = table.along, len(table.along.ticks)
+    gap = dice.uniform(0.4, 1.2)
+    along.ticks = [panel * (count + gap) + place for panel in range(panels) for place in range(count)]
+    along.low, along.high, along.labels = -0.5 - gap / 2, along.ticks[-1] + 0.5 + gap / 2, along.labels * panels
+    shrinking = np.repeat(dice.numpy.uniform(0.3, 1, panels), count) * dice.numpy.uniform(0.75, 1, count * panels)
+    table.series = [
+        (np.array(along.ticks), table.across.value(np.tile(table.across.share(values), panels) * shrinking))
+        for _, values in table.series
+    ]
+    table.groups = [name[:14].strip() for name in text.categories(dice, panels)]
+
+
+def _second_table(dice: Dice, table: Table, most: int) -> Table:
+    across, x = number_ruler(dice, False, most), table.series[0][0]
+    across.title = text.axis_title(dice) if dice.chance(0.8) else ""
+    heights = _within(dice, _trend(dice, table.along.share(x), dice.log_uniform(0.01, 0.3)), 0)
+    return Table("line", table.along, across, [(x, across.value(heights))], [text.phrase(dice, 2)[:22].strip()])
 
 
 def _dots(dice: Dice, most: tuple[int, int]) -> Table:
@@ -198,14 +268,16 @@ def _dots(dice: Dice, most: tuple[int, int]) -> Table:
 
 def random_table(dice: Dice, kind: str, padded: bool, most: tuple[int, int]) -> Table:
     """`most` is how many labels there is room for, along and across."""
-    count = 1 if kind in ("dot", "box") else dice.weighted({1: 13, 2: 3.5, 3: 2, 4: 1, 5: 0.5})
+    count = 1 if kind in ("dot", "box") else dice.weighted({1: 9, 2: 4, 3: 3.3, 4: 1.5, 5: 0.7, 6: 0.4})
     if kind == "scatter":
         table = _scatter(dice, padded, most, count)
     elif kind == "line":
         table = _line(dice, padded, most, count)
     else:
         table = _dots(dice, most) if kind == "dot" else _bars(dice, kind, most, count)
-    table.names = [name[:22].strip() for name in text.categories(dice, count)]
+    table.names = [name[:40].strip() for name in text.categories(dice, count)]
+    if kind in ("line", "vertical_bar") and count < 3 and not (table.groups or table.histogram) and dice.chance(0.1):
+        table.second = _second_table(dice, table, most[1])
     for ruler in (table.along, table.across):
         ruler.title = text.axis_title(dice) if dice.chance(0.75) else ""
     return table

@@ -187,7 +187,7 @@ def number_speller(dice: Dice, step: float, largest: float) -> Speller:
     decimals = len(f"{step / divisor:.9f}".rstrip("0").partition(".")[2])
     decimals += dice.weighted({0: 7, 1: 1.3, 2: 1}) if style != "short" and decimals < 3 else 0
     prefix = "" if suffix.strip() in ("%", "€", "°") else dice.weighted({"": 30, "$": 2, "€": 0.4, "£": 0.4, "¥": 0.1})
-    marks = str.maketrans(",.", dice.weighted({",.": 16, " .": 3, ".,": 1, " ,": 1.5, "'.": 0.2}))
+    marks = str.maketrans(",.", dice.weighted({",.": 16, " .": 3, ".,": 1, " ,": 1.5, "'.": 0.2, " ·": 0.8}))
     minus, bare_point, letter = dice.choice("-−−–"), dice.chance(0.05), dice.choice("eE")
 
     def spell(value: float) -> str:

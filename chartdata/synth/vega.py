@@ -101,7 +101,11 @@ def _usable(table: Table) -> bool:
     distinct = len(set(table.names)) == len(table.names)
     means = table.kind == "scatter" and table.along.scale == "category"
     floating = table.kind.endswith("bar") and table.across.low != 0
-    return plain_axes and distinct and not (means or floating or table.histogram)
+    return (
+        plain_axes
+        and distinct
+        and not (means or floating or table.histogram or table.groups or table.second or table.stacked)
+    )
 
 
 def draw_vega(dice: Dice, look: Look, kind: str) -> tuple[np.ndarray, Scene] | None:

@@ -17,36 +17,38 @@ from chartdata.training.targets import Targets
 from chartdata.training.task import Lessons, Task
 
 Batch = tuple[Tensor, Tensor, Tensor, Tensor]
-KEPT = {"scatter": 0.7, "line": 1.0, "vertical_bar": 1.0, "horizontal_bar": 0.9, "dot": 0.6, OTHER: 0.0}
-HEAT_WEIGHTS = {"marker": 1.6, "x_tick": 1, "y_tick": 1, "bar_end": 1.2, "error_end": 0.3, "legend_sample": 0.8}
+HEAT_WEIGHTS = {"marker": 1.6, "x_tick": 1, "y_tick": 1, "bar_end": 1.6, "error_end": 0.9, "legend_sample": 1.2}
 HEAT_WEIGHTS |= {"text": 0.55, "line": 0.3}
 
 
 def _interest(scene: Scene, dice: Dice) -> Point:
     places = [
-        (3.5, [mark.at for series in scene.series for mark in series.marks]),
-        (2.6, [tick.at for tick in scene.x_axis.ticks]),
-        (2.3, [tick.at for tick in scene.y_axis.ticks]),
-        (1.2, [(text.x, text.y) for text in scene.texts if not text.role.endswith("_label")]),
-        (1.2, scene.legend_samples),
+        (5, [mark.at for series in scene.series for mark in series.marks]),
+        (2.2, [tick.at for tick in scene.x_axis.ticks]),
+        (1.6, [tick.at for tick in scene.y_axis.ticks + scene.second_axis.ticks]),
+        (0.8, [(text.x, text.y) for text in scene.texts if not text.role.endswith("_label")]),
+        (1.4, scene.legend_samples),
     ]
     return dice.choice(dice.choices([points for _, points in places], [w * bool(points) for w, points in places])[0])
 
 
 class ChartCrops(Lessons):
-    def _crop(self, dice: Dice) -> tuple[np.ndarray, Targets]:
+    def _chart(self, dice: Dice) -> tuple[np.ndarray, Scene]:
         for _ in range(100):
             pixels, scene = load_chart(dice.choice(self.charts))
-            if dice.chance(KEPT[scene.chart_type]):
+            if scene.chart_type != OTHER:
                 break
+        return pixels, scene
+
+    def _crop(self, dice: Dice, pixels: np.ndarray, scene: Scene) -> tuple[np.ndarray, Targets]:
         side, heights = self.recipe.crop, [text.height for text in scene.texts] or [9]
         wanted = dice.log_uniform(7, 13) if dice.chance(0.8) else dice.log_uniform(4.5, 22)
         scale = 1.0 if dice.chance(0.15) else wanted / float(np.median(heights))
         sizes = [series.marks[0].size for series in scene.series if series.shape]
-        if scene.chart_type == "scatter" and dice.chance(0.3):  # the closer look that small markers get
+        if sizes and scene.chart_type != "dot" and dice.chance(0.35):  # the closer look that small markers get
             scale = min(dice.log_uniform(7, 12) / sizes[0], scale * 2.2, 4)
         widths = [series.marks[0].size for series in scene.series if series.marks and series.marks[0].bar]
-        if widths and dice.chance(0.3):  # the distant look that wide bars get
+        if widths and dice.chance(0.4):  # the distant look that wide bars get
             scale = min(dice.log_uniform(14, 40) / widths[0], scale)
         scale = max(scale, 2.5 / min(sizes, default=3))
         pixels = rescaled(pixels, scale)
@@ -61,7 +63,9 @@ class ChartCrops(Lessons):
         return normalised(recoloured(crop, dice)), Targets(scene, scale, (left, top), (side, side))
 
     def batch(self, dice: Dice) -> Batch:
-        crops, targets = zip(*(self._crop(dice) for _ in range(self.recipe.batch_size)), strict=True)
+        size = self.recipe.batch_size
+        charts = [self._chart(dice) for _ in range((size + 1) // 2)]  # loading is a sixth of the cost
+        crops, targets = zip(*(self._crop(dice, *charts[index // 2]) for index in range(size)), strict=True)
         heat, traits, known = (
             torch.from_numpy(np.stack([getattr(target, name) for target in targets]))
             for name in ("heat", "traits", "known")
@@ -85,7 +89,7 @@ class SeriesTask(Task[SeriesDetector]):
         traits, true_traits, known = (planes.permute(0, 2, 3, 1)[cells] for planes in (traits, true_traits, known))
         numbers = slice(0, maps.SHAPE.start)
         losses["sizes"] = ((traits - true_traits).abs() * known)[:, numbers].sum() * 1.2 * per_area
-        for name, classes, weight in (("shape", maps.SHAPE, 0.1), ("role", maps.ROLE, 1.2)):
+        for name, classes, weight in (("shape", maps.SHAPE, 0.7), ("role", maps.ROLE, 1.2)):
             surprise = -traits[:, classes].log_softmax(1) * true_traits[:, classes] * known[:, classes]
             losses[name] = surprise.sum() * weight * per_area
         return losses

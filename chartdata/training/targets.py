@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from chartdata.benetech.scene import Point, Scene
+from chartdata.benetech.scene import Point, Scene, TrueSeries
 from chartdata.evidence import ROLES, SHAPES, Text
 from chartdata.measure import maps
 from chartdata.measure.maps import HEAT, HEAT_STRIDE, TRAIT_STRIDE, TRAITS, UNIT
@@ -19,11 +19,12 @@ class Targets:
         self.heat = np.zeros((len(HEAT), shape[0] // HEAT_STRIDE, shape[1] // HEAT_STRIDE), np.float32)
         self.traits = np.zeros((TRAITS, shape[0] // TRAIT_STRIDE, shape[1] // TRAIT_STRIDE), np.float32)
         self.known = np.zeros_like(self.traits)  # the weight of each trait in the loss
-        for name, axis in (("x_tick", scene.x_axis), ("y_tick", scene.y_axis)):
+        for name, axis in (("x_tick", scene.x_axis), ("y_tick", scene.y_axis), ("y_tick", scene.second_axis)):
             for tick in axis.ticks:
                 self._peak(name, tick.at, 2.2)
-        for point in scene.legend_samples:
-            self._peak("legend_sample", point, 2.6)
+        for point, series in zip(scene.legend_samples, scene.series, strict=False):
+            marked = series.shape and series.marks and not series.dots
+            self._peak("legend_sample", point, 2.6, *(self._looks(series, series.marks[0].size) if marked else ()))
         for text in scene.texts:
             self._text(text)
         self._series(scene)
@@ -67,25 +68,26 @@ class Targets:
             for channel, value in traits:
                 self._teach(cells, np.maximum(abs(right), abs(down)) <= 3, channel, value, 1)
 
+    def _looks(self, series: TrueSeries, size: float) -> list[tuple[int | slice, object]]:
+        shape = [float(name == series.shape) for name in SHAPES]
+        return [
+            (maps.MARKER_SIZE, math.log(size * self.scale / UNIT)),
+            (maps.FILLED, series.filled),
+            (maps.SHAPE, shape),
+        ]
+
     def _series(self, scene: Scene) -> None:
         for series in scene.series:
             for mark in series.marks:
                 for end in mark.error_ends:
-                    self._peak("error_end", end, 2.0)
+                    self._peak("error_end", end, 1.8)
                 if mark.bar:
                     width = mark.size * self.scale
                     self._peak("bar_end", mark.at, 2.2, (maps.BAR_WIDTH, math.log(max(width, 1) / UNIT)))
             if series.shape and series.marks:
-                shape = np.eye(len(SHAPES))[SHAPES.index(series.shape)]
                 dots = [(dot, series.marks[0].size) for dot in series.dots]
                 for point, size in dots or [(mark.at, mark.size) for mark in series.marks]:
-                    size *= self.scale
-                    traits = (
-                        (maps.MARKER_SIZE, math.log(size / UNIT)),
-                        (maps.FILLED, series.filled),
-                        (maps.SHAPE, shape),
-                    )
-                    self._peak("marker", point, min(max(size / 7, 1.6), 3.5), *traits)
+                    self._peak("marker", point, min(max(size * self.scale / 7, 1.6), 3.5), *self._looks(series, size))
             if series.path:
                 plane = np.zeros(self.heat.shape[1:], np.uint8)
                 path = (np.array(series.path) * self.scale - self.corner) / HEAT_STRIDE - 0.5

@@ -18,11 +18,14 @@ from chartdata.training.task import Lessons, Task
 
 
 class Thumbnails(Lessons):
+    def picture(self, dice: Dice) -> tuple[np.ndarray, Scene]:
+        return load_chart(dice.choice(self.charts))
+
     def samples(self, dice: Dice) -> Iterator[tuple[np.ndarray, Scene, Tensor, Tensor]]:
         """A thumbnail, its scene, and the scale and shift that take the scene's boxes into it."""
         size = self.config.size
         for _ in range(self.recipe.batch_size):
-            pixels, scene = load_chart(dice.choice(self.charts))
+            pixels, scene = self.picture(dice)
             margin = dice.weighted({0: 5, 0.12: 4, 0.4: 0.7})
             top, bottom, left, right = (round(dice.uniform(0, margin) * pixels.shape[i // 2]) for i in range(4))
             paper = dice.choice([pixels[4, 4].tolist(), pixels[4, 4].tolist(), [255] * 3])
@@ -32,6 +35,12 @@ class Thumbnails(Lessons):
 
 
 class TypedThumbnails(Thumbnails):
+    def picture(self, dice: Dice) -> tuple[np.ndarray, Scene]:
+        """Now and then a figure of several panels, which must not be taken for something else."""
+        pixels, scene = super().picture(dice)
+        rows, columns = dice.weighted({(1, 1): 60, (1, 2): 1, (2, 1): 1, (2, 2): 1, (1, 3): 0.5, (2, 3): 0.5})
+        return np.tile(pixels, (rows, columns, 1)), scene
+
     def batch(self, dice: Dice) -> tuple[Tensor, Tensor]:
         pictures, scenes, _, _ = zip(*self.samples(dice), strict=True)
         return as_batch(pictures), torch.tensor([self.config.labels.index(scene.chart_type) for scene in scenes])
