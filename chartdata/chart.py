@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Status = Literal["ok", "check", "unsupported", "failed"]
 Origin = Literal["measured", "printed", "sampled", "model", "edited"]
+Kind = Literal["points", "bars", "line", "dots"]
 Cell = str | float | int | None
 MARK_ERROR = 0.4  # pixels
 COLUMNS = (
@@ -58,7 +59,7 @@ class Calibration:
 @dataclass
 class Axis:
     title: str = ""
-    scale: Literal["linear", "log", "category"] | None = None
+    scale: Literal["linear", "log", "category", "date"] | None = None
     unit: str = ""
     calibration: Calibration | None = None
     labels: list[str] = field(default_factory=list)  # as printed and in the order drawn, with or without a mark
@@ -79,12 +80,13 @@ class Mark:
 @dataclass
 class Series:
     marks: list[Mark]
-    kind: Literal["points", "bars", "line", "dots"]
+    kind: Kind
     name: str = ""
     group: str = ""
     colour: str | None = None
     marker: Shape | None = None
     edges: list[str] = field(default_factory=list)  # of a histogram's bins, as printed
+    second_axis: bool = False  # drawn against the chart's `second_y_axis`
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,7 @@ class Chart:
     title: str = ""
     x_axis: Axis = field(default_factory=Axis)
     y_axis: Axis = field(default_factory=Axis)
+    second_y_axis: Axis | None = None
     series: list[Series] = field(default_factory=list)
     evidence: Evidence | None = field(default=None, repr=False)
     version: str = ""
@@ -125,10 +128,13 @@ class Chart:
         shared["issues"] = ";".join(dict.fromkeys(issue.code for issue in self.issues))
         if not self.marks:
             yield shared
-        turned = self.chart_type == "horizontal_bar"
+        turned = self.chart_type == "horizontal_bar" or self.y_axis.scale == "category"
         pairs = [(series, mark) for series in self.series for mark in series.marks]
         if len(self.series) > 1:
-            pairs.sort(key=lambda pair: pair[1].category or 0)
+            by_label = all(mark.category is not None or not mark.pixel for _, mark in pairs)
+            pairs.sort(
+                key=lambda p: (p[1].category or 0) if by_label else p[1].pixel[turned] if p[1].pixel else math.inf
+            )
         for series, mark in pairs:
             yield shared | {
                 "series": series.name,
@@ -138,6 +144,7 @@ class Chart:
                 "value": mark.x if turned else mark.y,
                 "error_minus": mark.error_minus,
                 "error_plus": mark.error_plus,
+                "y_title": (self.second_y_axis if series.second_axis and self.second_y_axis else self.y_axis).title,
                 "origin": mark.origin,
             }
 

@@ -1,6 +1,6 @@
 """What the networks saw, as plain data. Geometry makes a Chart from this alone.
 
-Positions are pixels of the upright image, from its top left corner; a pixel's centre is at +0.5.
+Positions are pixels of the upright, straightened image, from its top left corner; a pixel's centre is at +0.5.
 """
 
 import base64
@@ -8,7 +8,7 @@ import math
 import statistics
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self, get_args
 
 import numpy as np
@@ -27,6 +27,14 @@ Direction = Literal["x", "y"]
 ACROSS: dict[Direction, Direction] = {"x": "y", "y": "x"}
 LABEL_ROLE: dict[Direction, Role] = {"x": "x_label", "y": "y_label"}
 SURE = 0.4  # a spot with a lower score is a doubt, not a finding
+
+
+def rgb(colour: str) -> np.ndarray:
+    return np.array(list(bytes.fromhex(colour[1:])), float)
+
+
+def spelt(colour: np.ndarray) -> str:
+    return "#" + bytes(np.asarray(colour).round().astype(np.uint8)).hex()
 
 
 class Box(NamedTuple):
@@ -70,6 +78,9 @@ class Spot:
     def along(self, direction: Direction) -> float:
         return self.x if direction == "x" else self.y
 
+    def moved(self, direction: Direction, to: float) -> Self:
+        return replace(self, x=to) if direction == "x" else replace(self, y=to)
+
 
 def place_of(spots: Iterable[Spot]) -> Box:
     return Box.around([(spot.x, spot.y) for spot in spots], 8)
@@ -80,6 +91,33 @@ class Marker(Spot):
     size: float = 6.0
     shape: Shape = "circle"
     colour: str = "#000000"
+    filled: float = 1.0  # the chance that it is solid
+    odds: tuple[float, ...] = ()  # the chance of each of SHAPES; none means that `shape` is certain
+
+
+@dataclass(frozen=True)
+class Fill:
+    """How an area is painted: its commonest colour, and the hatching over it."""
+
+    colour: str
+    hatched: float = 0.0  # the share that has another colour
+    grain: tuple[float, float, float] = (0.0, 0.0, 0.0)  # which way the hatching runs
+
+
+@dataclass(frozen=True)
+class Sample(Marker):
+    """What stands beside a name in a legend, measured as a marker, as a bar's fill and as a line's stroke."""
+
+    fill: Fill | None = None
+    stroke: str | None = None
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Whisker(Spot):
+    """The tip of an error bar whose stem was followed from the mark at `root`."""
+
+    root: tuple[float, float] = (0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -87,6 +125,7 @@ class BarEnd(Spot):
     """The middle of a bar's end. Touching bars of one length can share an end as wide as all of them."""
 
     width: float = 0.0
+    sides: tuple[Fill, Fill] | None = None  # above and below, or left and right
 
 
 @dataclass(frozen=True)
@@ -130,6 +169,8 @@ class Text(Spot):
     role: Role = "other"
     text: str = ""
     confidence: float = 1.0  # of the reading; `score` is the detector's
+    colour: str = "#000000"
+    preceded: bool = True  # something that could be a minus sign may stand just before it
 
     def point(self, along: float, across: float = 0.0) -> tuple[float, float]:
         """The place that is these shares of the width and the height from the centre."""
@@ -174,12 +215,15 @@ class Evidence:
     y_ticks: list[Spot] = field(default_factory=list)
     bar_ends: list[BarEnd] = field(default_factory=list)
     error_ends: list[Spot] = field(default_factory=list)
+    whiskers: list[Whisker] = field(default_factory=list)
     traces: list[Trace] = field(default_factory=list)
-    legend_samples: list[Spot] = field(default_factory=list)
+    legend_samples: list[Sample] = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)
     ink: Ink | None = None
     decoded: Decoded | None = None
-    tried_type: ChartType | None = None  # of the router's two likeliest types, the one that read better
+    tried_type: ChartType | None = None  # of two types that were tried, the one that read better
+    paper: str = "#ffffff"  # the plot area's background
+    skew: tuple[float, float] = (0.0, 0.0)  # the slopes of a scan's level and upright lines, before it was straightened
 
     @property
     def chart_type(self) -> ChartType | None:

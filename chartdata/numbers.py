@@ -58,6 +58,7 @@ _OFFSET = re.compile(
     rf"\(?(?:(?:[×xX*·] ?)?10(?P<raised>{_RAISED})|(?:[×xX*] ?)?1[eE] ?(?P<exponent>[-+]?\d\d?))?"
     r" ?(?P<added>\+[\d.]+(?:e[-+]?\d\d?)?|-[\d.]+e[-+]?\d\d?)?\)?"
 )
+_RAISED_POINT = re.compile(rf"(?<=\d)·(?=\d)(?!10{_RAISED})")  # as British journals print 0·5
 _DOTTED = re.compile(r"\D*[1-9]\d{0,2}(\.\d{3})+\D*")
 
 
@@ -68,7 +69,7 @@ class Number(NamedTuple):
 
 def parse(label: str, convention: Convention = "point") -> Number | None:
     """35% is 35 with the unit "%"; 1.2k is 1200; (5) is -5."""
-    label = plain(label) if len(label) <= 40 else ""
+    label = _RAISED_POINT.sub(".", plain(label)) if len(label) <= 40 else ""
     if label.startswith("(") and label.endswith(")"):
         label = "-" + label[1:-1]
     if power := _POWER.fullmatch(label):

@@ -14,20 +14,18 @@ import torch
 
 from chartdata.errors import ModelError
 from chartdata.evidence import OTHER, SURE, Box, ChartType, Direction, Evidence, Ink
+from chartdata.geometry.legend import legend_entries
 from chartdata.measure import peaks
-from chartdata.measure.bars import bar_ends
-from chartdata.measure.ink import ink
+from chartdata.measure.findings import find_lettering, find_marks
 from chartdata.measure.maps import Maps
 from chartdata.measure.margins import content
-from chartdata.measure.rules import snapped
 from chartdata.measure.text_boxes import text_boxes
-from chartdata.measure.tracing import traces
-from chartdata.measure.window import Window
 from chartdata.models import store
 from chartdata.models.donut import Donut
 from chartdata.models.efficientdet import PlotAreaDetector, SeriesDetector
 from chartdata.models.router import Router
-from chartdata.reader import read_texts
+from chartdata.models.tesseract import Tesseract
+from chartdata.reader import read_texts, second_opinion
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +41,8 @@ class Observer:
     series: SeriesDetector
     donut: Donut
     fingerprints: dict[str, str]
+    thorough: bool = False
+    tesseract: Tesseract | None = None
 
     @classmethod
     def load(cls, device: torch.device, weights: Path | None = None) -> Self:
@@ -61,9 +61,12 @@ class Observer:
         networks = load(Router), load(PlotAreaDetector), load(SeriesDetector), load(Donut)
         return cls(*networks, {name: store.fingerprint(folder) for name, folder in folders.items()})
 
-    def observe(self, pictures: Sequence[np.ndarray], chart_type: ChartType | None = None) -> list[Evidence]:
+    def observe(
+        self, pictures: Sequence[np.ndarray], chart_type: ChartType | None = None, panel: Box | None = None
+    ) -> list[Evidence]:
+        """Looks only at `panel`, if one is given. Positions are always those of the whole picture."""
         seen = [Evidence(picture.shape[1], picture.shape[0], {OTHER: 1.0}) for picture in pictures]
-        windows = {index: window for index, picture in enumerate(pictures) if (window := content(picture))}
+        windows = {index: window for index, picture in enumerate(pictures) if (window := content(picture, panel))}
         views = {index: np.ascontiguousarray(pictures[index][window]) for index, window in windows.items()}
         if views:
             types = (
@@ -92,18 +95,17 @@ class Observer:
             evidence.plot_area, evidence.legend = boxes.get("plot_area"), boxes.get("legend")
         maps = self.series.survey(views, [min(FIRST_SIDE / math.sqrt(view.size / 3), 3) for view in views])
         maps = self._look_again(views, maps, [_scale_for_text(first) for first in maps])
-        for evidence, found in zip(seen, maps, strict=True):
-            evidence.texts = text_boxes(found)
-            for name in ("x_tick", "y_tick", "error_end", "legend_sample"):
-                setattr(evidence, f"{name}s", peaks.spots(found, name))
+        for view, evidence, found in zip(views, seen, maps, strict=True):
+            find_lettering(view, evidence, found)
         others = self._look_again(views, maps, list(map(_scale_for_marks, views, seen, maps)))
         for view, evidence, found, other in zip(views, seen, maps, others, strict=True):
-            _measure(view, evidence, found, other)
+            find_marks(view, evidence, found, [other], [entry.sample for entry in legend_entries(evidence)])
 
     def _read(self, views: list[np.ndarray], seen: list[Evidence]) -> None:
         greys = [cv2.cvtColor(view, cv2.COLOR_RGB2GRAY) for view in views]
-        for evidence, texts in zip(seen, read_texts(self.donut, greys, [e.texts for e in seen]), strict=True):
-            evidence.texts = texts
+        read = read_texts(self.donut, greys, [evidence.texts for evidence in seen])
+        for evidence, grey, texts in zip(seen, greys, read, strict=True):
+            evidence.texts = second_opinion(self.tesseract, grey, texts) if self.tesseract else texts
 
 
 def _scale_for_text(maps: Maps) -> float:
@@ -123,22 +125,6 @@ def _scale_for_marks(view: np.ndarray, evidence: Evidence, maps: Maps) -> float:
     return min(max(BAR_PITCH * max(count, 2) / max(end - start, 1), 0.25 * maps.scale), 0.7 * maps.scale)
 
 
-def _measure(view: np.ndarray, evidence: Evidence, maps: Maps, other: Maps) -> None:
-    """`maps` are at the scale that suits the text, and `other` at the one that suits the marks."""
-    kind, area, height = evidence.chart_type, evidence.area, evidence.text_height
-    grey, window = cv2.cvtColor(view, cv2.COLOR_RGB2GRAY), Window.onto(view, evidence.data_area, height)
-    if kind not in ("vertical_bar", "dot"):
-        evidence.x_ticks = snapped(grey, evidence.x_ticks, "x", area, height)
-    if kind != "horizontal_bar":
-        evidence.y_ticks = snapped(grey, evidence.y_ticks, "y", area, height)
-    evidence.markers = peaks.markers(other if kind == "scatter" else maps, view)
-    if kind in ("vertical_bar", "horizontal_bar"):
-        evidence.bar_ends = bar_ends([maps, other], view, kind == "horizontal_bar")
-    elif kind == "line":
-        evidence.traces = traces(maps, window, area, evidence.legend)
-    evidence.ink = ink(evidence, window)
-
-
 def _move(evidence: Evidence, right: int, down: int) -> None:
     """From the trimmed view's pixels to the whole picture's."""
     for name, held in vars(evidence).items():
@@ -153,3 +139,6 @@ def _move(evidence: Evidence, right: int, down: int) -> None:
             ]
         elif isinstance(held, list):
             held[:] = [replace(spot, x=round(spot.x + right, 3), y=round(spot.y + down, 3)) for spot in held]
+    evidence.whiskers = [
+        replace(tip, root=(round(tip.root[0] + right, 3), round(tip.root[1] + down, 3))) for tip in evidence.whiskers
+    ]

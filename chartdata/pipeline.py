@@ -1,10 +1,9 @@
 """From pictures to charts: the Extractor."""
 
-import hashlib
 import logging
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from importlib.metadata import version
 from itertools import islice
@@ -16,55 +15,23 @@ import torch
 from PIL import Image
 
 from chartdata import defaults
-from chartdata.chart import Chart, Issue, Source
+from chartdata.chart import Chart, Issue
 from chartdata.errors import ChartdataError, DeviceError, ImageError, OfflineError, UsageError
-from chartdata.evidence import CHART_TYPES, ROUTES, ChartType, Evidence, Route
+from chartdata.evidence import CHART_TYPES, ROUTES, ChartType, Route
+from chartdata.figure import Figure
 from chartdata.geometry.reading import read
-from chartdata.io import images, inputs
 from chartdata.models.device import choose_device
+from chartdata.models.tesseract import Tesseract
 from chartdata.observer import Observer
+from chartdata.pages import Page, Picture, pages_of
+from chartdata.skew import skew_of, straightened
 
 if TYPE_CHECKING:
     from chartdata.models.matcha import Matcha
 
 log = logging.getLogger(__name__)
-Picture = str | os.PathLike[str] | bytes | Image.Image | np.ndarray | inputs.Input
 VERSION = version("chartdata")
 MOST_PIXELS_HELD = 50_000_000
-
-
-@dataclass
-class _Page:
-    """One picture on its way through. `chart` starts as its name and source."""
-
-    chart: Chart
-    pixels: np.ndarray | None = None
-
-
-def _pages(picture: Picture) -> Iterator[_Page]:
-    blank = Chart()
-    try:
-        if isinstance(picture, str | os.PathLike):
-            picture = inputs.named(Path(picture))
-        if isinstance(picture, inputs.Input):
-            blank = Chart(picture.id, source=Source(inputs.printable(str(picture.file)), picture.path))
-            picture = images.read_file(picture.file)
-        if isinstance(picture, bytes):
-            blank.source = replace(blank.source, sha256=hashlib.sha256(picture).hexdigest())
-            frames: Iterable[np.ndarray] = images.decode(picture)
-        elif isinstance(picture, Image.Image | np.ndarray):
-            frames = [images.from_pil(picture) if isinstance(picture, Image.Image) else images.from_array(picture)]
-        else:
-            raise TypeError(f"expected a path, bytes, a PIL image or an array, not {type(picture).__name__}")
-        for pixels in frames:
-            yield _Page(blank, pixels)
-            blank = Chart(blank.id, blank.chart + 1, source=replace(blank.source, page=blank.chart + 1))
-    except ImageError as error:
-        yield _Page(replace(blank, status="failed", issues=[Issue("unreadable", f"Not read: {error}.")]))
-
-
-def _doubt(chart: Chart) -> tuple[bool, bool, int]:
-    return not chart.marks, any(issue.code == "unexplained_ink" for issue in chart.issues), len(chart.issues)
 
 
 class Extractor:
@@ -72,6 +39,7 @@ class Extractor:
 
     `route` says which bar, line and dot charts go to Matcha: those that measuring cannot vouch for (auto),
     none (geometry, which never downloads anything) or all (matcha). `matcha` is a hub name or a folder.
+    `thorough` looks for markers at several scales. `ocr`, as in "tesseract:rus", reads words in another script.
     """
 
     def __init__(
@@ -82,6 +50,8 @@ class Extractor:
         weights: str | os.PathLike[str] | None = None,
         matcha: str | os.PathLike[str] = defaults.MATCHA,
         chart_type: ChartType | None = None,
+        thorough: bool = False,
+        ocr: str | None = None,
     ) -> None:
         if route not in ROUTES:
             raise UsageError(f"unknown route {route!r}: use {', '.join(ROUTES)}")
@@ -89,7 +59,9 @@ class Extractor:
             raise UsageError(f"unknown chart type {chart_type!r}: use one of {', '.join(CHART_TYPES)}")
         self.route, self.matcha, self.chart_type = route, matcha, chart_type
         self.device = choose_device(device)
-        self.observer = Observer.load(self.device, Path(weights) if weights else None)
+        tesseract = Tesseract(ocr) if ocr else None
+        observer = Observer.load(self.device, Path(weights) if weights else None)
+        self.observer = replace(observer, thorough=thorough, tesseract=tesseract)
 
     @cached_property
     def decoder(self) -> "Matcha | None":
@@ -106,28 +78,37 @@ class Extractor:
 
     def extract(self, picture: Picture) -> Chart:
         """Raises ImageError for an unreadable picture, and ChartdataError for a file of several charts."""
-        pages = list(islice(_pages(picture), 2))
+        pages = list(islice(pages_of(picture), 2))
         name = pages[0].chart.source.file or "the picture"
         if pages[0].pixels is None:
             raise ImageError(f"{name}: {pages[0].chart.issues[0].sentence}")
         if len(pages) > 1:
             raise ChartdataError(f"{name} has several pages; use Extractor.extract_many")
-        return self._read_batch(pages)[0]
+        chart, *others = self._read_batch(pages)
+        if others:
+            raise ChartdataError(f"{name} holds {len(others) + 1} charts; use Extractor.extract_many")
+        return chart
 
     def extract_many(self, pictures: Iterable[Picture]) -> Iterator[Chart]:
         """Yields charts in the order given. An unreadable picture is a chart with the status `failed`."""
         if isinstance(pictures, str | bytes | os.PathLike):
             raise TypeError("extract_many takes a list of pictures; use extract for one")
-        batch: list[_Page] = []
+        number = 0
+        for chart in (chart for batch in self._batches(pictures) for chart in self._read_despite_faults(batch)):
+            number = 1 if chart.source.page == chart.chart == 1 else number + 1
+            yield replace(chart, chart=number)
+
+    def _batches(self, pictures: Iterable[Picture]) -> Iterator[list[Page]]:
+        batch: list[Page] = []
         size = 4 if self.device.type == "cpu" else 16
-        for page in (page for picture in pictures for page in _pages(picture)):
+        for page in (page for picture in pictures for page in pages_of(picture)):
             batch.append(page)
             if len(batch) == size or sum(p.pixels.size // 3 for p in batch if p.pixels is not None) > MOST_PIXELS_HELD:
-                yield from self._read_despite_faults(batch)
+                yield batch
                 batch = []
-        yield from self._read_despite_faults(batch)
+        yield batch
 
-    def _read_despite_faults(self, pages: list[_Page]) -> list[Chart]:
+    def _read_despite_faults(self, pages: list[Page]) -> list[Chart]:
         """A fault in a batch is narrowed down to its picture, and fails that one alone."""
         try:
             return self._read_batch(pages)
@@ -141,32 +122,41 @@ class Extractor:
             return [self._finish(pages[0].chart, Chart(status="failed", issues=[issue]))]
         return [chart for page in pages for chart in self._read_despite_faults([page])]
 
-    def _read_batch(self, pages: list[_Page]) -> list[Chart]:
-        pictures = [page.pixels for page in pages if page.pixels is not None]
-        seen = self.observer.observe(pictures, self.chart_type)
-        charts = [self._read_as_likelier(*pair) for pair in zip(pictures, seen, strict=True)]
+    def _decode(self, found: list[tuple[np.ndarray, Chart]]) -> list[Chart]:
+        """Asks Matcha about the charts that the route sends to it."""
+        charts = [chart for _, chart in found]
         wanted = [index for index, chart in enumerate(charts) if self._wants_matcha(chart)]
         if wanted and self.decoder:
-            tables = self.decoder([Image.fromarray(pictures[index]) for index in wanted])
+            tables = self.decoder([Image.fromarray(found[index][0]).crop(charts[index].source.box) for index in wanted])
             for index, table in zip(wanted, tables, strict=True):
-                evidence = replace(charts[index].evidence or seen[index], decoded=table)
-                charts[index] = replace(read(evidence, self.route), weights={"matcha": self.decoder.identity})
-        found = iter(charts)
-        return [self._finish(page.chart, page.chart if page.pixels is None else next(found)) for page in pages]
+                if evidence := charts[index].evidence:
+                    chart = read(replace(evidence, decoded=table), self.route)
+                    charts[index] = replace(
+                        chart,
+                        chart=charts[index].chart,
+                        source=charts[index].source,
+                        weights={"matcha": self.decoder.identity},
+                    )
+        return charts
 
-    def _read_as_likelier(self, picture: np.ndarray, evidence: Evidence) -> Chart:
-        """Where the router is torn between two types, both are read, and the one with fewer doubts is kept."""
-        chart, scores = read(evidence, self.route), evidence.type_scores
-        second = next((kind for kind in CHART_TYPES if kind in sorted(scores, key=scores.__getitem__)[-2:-1]), None)
-        if not second or not any(issue.code == "type_unsure" for issue in chart.issues):
-            return chart
-        (other,) = self.observer.observe([picture], second)
-        tries = [
-            replace(evidence, tried_type=evidence.chart_type),
-            replace(other, type_scores=scores, tried_type=second),
+    def _read_batch(self, pages: list[Page]) -> list[Chart]:
+        """Charts are numbered within their pages."""
+        given = [page.pixels for page in pages if page.pixels is not None]
+        skews = list(map(skew_of, given))
+        pictures = list(map(straightened, given, skews))
+        found, counts = [], []
+        for picture, skew, whole in zip(pictures, skews, self.observer.observe(pictures, self.chart_type), strict=True):
+            panels = Figure(self.observer, picture, whole, self.chart_type).charts()
+            for number, chart in enumerate(panels, 1):
+                evidence = replace(chart.evidence or whole, skew=skew)
+                found.append((picture, replace(chart, chart=number, evidence=evidence)))
+            counts.append(len(panels))
+        charts, sizes = iter(self._decode(found)), iter(counts)
+        return [
+            self._finish(page.chart, chart)
+            for page in pages
+            for chart in ([page.chart] if page.pixels is None else islice(charts, next(sizes)))
         ]
-        first, rival = (read(tried, self.route) for tried in tries)
-        return chart if _doubt(first) == _doubt(rival) else min(first, rival, key=_doubt)
 
     def _wants_matcha(self, chart: Chart) -> bool:
         wanted = self.route == "matcha" or (self.route == "auto" and chart.status != "ok")
@@ -176,8 +166,7 @@ class Extractor:
         return replace(
             chart,
             id=blank.id,
-            chart=blank.chart,
-            source=blank.source,
+            source=replace(blank.source, box=chart.source.box),
             version=VERSION,
             route=self.route,
             weights=self.observer.fingerprints | chart.weights,

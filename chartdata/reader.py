@@ -7,14 +7,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from chartdata.evidence import Text
+from chartdata.alphabet import UNKNOWN
+from chartdata.evidence import LABEL_ROLE, Text
 from chartdata.measure.crops import cut
 from chartdata.models.donut import CERTAIN, Donut
+from chartdata.models.tesseract import Tesseract
+from chartdata.numbers import parse_any
 from chartdata.spelling import known_words, suggestions
 
 KNOWN_WORD = 2.5  # the log odds in favour of a word in the vocabulary
 VIEWS = ((0, 1.0), (0.5, 0.92), (0.25, 1.12))  # length added, in heights; and the height's factor
-MOST_REREAD = 80  # in one picture
+MOST_REREAD, MOST_TILTED = 80, 20  # in one picture
+SLANTS = (0, 30, 45, 60, 75, 90, -45)
 
 
 def _steep(text: Text) -> bool:
@@ -34,6 +38,33 @@ def _right_way_up(tries: Sequence[tuple[Text, bool]]) -> list[Text]:
     ]
 
 
+def _tilted(donut: Donut, grey: np.ndarray, texts: list[Text]) -> list[Text]:
+    """Short labels hardly show their slant. If an axis's are illegible, they are tried at other angles."""
+    for role in LABEL_ROLE.values():
+        labels = [text for text in texts if text.role == role]
+        if not 2 <= len(labels) <= MOST_TILTED or np.median([label.confidence for label in labels]) > 0.55:
+            continue
+        own = labels[0].angle
+        angles = {
+            *SLANTS,
+            *(
+                own + turn + tilt
+                for turn in (0, -math.copysign(180, own))[: 1 + _steep(labels[0])]
+                for tilt in (-12, 12)
+            ),
+        }
+        tries = [[replace(label, angle=angle) for label in labels] for angle in sorted(angles)]
+        readings = iter(donut.read([cut(grey, text) for tried in tries for text in tried], True))
+        tries = [
+            [replace(t, text=says, confidence=round(sure, 4)) for t, (says, sure) in zip(tried, readings, strict=False)]
+            for tried in tries
+        ]
+        best = max(tries, key=lambda tried: sum(text.confidence for text in tried if text.text))
+        if np.median([text.confidence * (UNKNOWN not in text.text) for text in best]) > 0.8:
+            texts = [text for text in texts if text.role != role] + [text for text in best if text.text]
+    return texts
+
+
 def _reread(donut: Donut, doubtful: Sequence[tuple[np.ndarray, Text]]) -> list[Text]:
     """Cuts each box in several ways, and takes the reading or known word that is likeliest over all of them."""
     crops = [
@@ -45,7 +76,8 @@ def _reread(donut: Donut, doubtful: Sequence[tuple[np.ndarray, Text]]) -> list[T
     choices = []
     for _, text in doubtful:
         seen = list(dict.fromkeys([text.text, *(next(readings)[0] or text.text for _ in VIEWS)]))
-        spelt = [known for says in seen for known in suggestions(says) if set(known) <= donut.codes.keys()]
+        latin = [says for says in seen if UNKNOWN not in says]
+        spelt = [known for says in latin for known in suggestions(says) if set(known) <= donut.codes.keys()]
         choices.append(list(dict.fromkeys(seen + spelt))[:16])
     chances = iter(donut.chances(crops, [options for options in choices for _ in VIEWS]))
     reread = []
@@ -57,6 +89,23 @@ def _reread(donut: Donut, doubtful: Sequence[tuple[np.ndarray, Text]]) -> list[T
         confidence = float(odds.max() / (odds.sum() + unlisted + 1e-12))
         reread.append(replace(text, text=options[int(odds.argmax())], confidence=round(confidence, 4)))
     return reread
+
+
+def second_opinion(tesseract: Tesseract, grey: np.ndarray, texts: Sequence[Text]) -> list[Text]:
+    """Tesseract reads all but the numbers. Donut's reading stands only where it is certain and Tesseract is not."""
+    words = [text for text in texts if not (parse_any(text.text) and text.confidence > CERTAIN)]
+    tries = [(text, replace(text, angle=text.angle + turn)) for text in words for turn in (0, 180)[: 1 + _steep(text)]]
+    readings = tesseract.read([cut(grey, tried, height=64, stretch=1, margin=0.5) for _, tried in tries])
+    best: dict[Text, Text] = {}
+    for (text, tried), (says, confidence) in zip(tries, readings, strict=True):
+        if says and confidence > (best[text].confidence if text in best else 0.3):
+            best[text] = replace(tried, text=says, confidence=round(confidence, 4))
+
+    def likelier(text: Text) -> Text:
+        certain = text.confidence > CERTAIN and UNKNOWN not in text.text
+        return best[text] if text in best and not (certain and best[text].confidence < 0.8) else text
+
+    return list(map(likelier, texts))
 
 
 def read_texts(donut: Donut, greys: Sequence[np.ndarray], boxes: Sequence[Sequence[Text]]) -> list[list[Text]]:
@@ -71,7 +120,7 @@ def read_texts(donut: Donut, greys: Sequence[np.ndarray], boxes: Sequence[Sequen
     by_picture: list[list[tuple[Text, bool]]] = [[] for _ in boxes]
     for (index, text, turned), (says, confidence) in zip(tries, readings, strict=True):
         by_picture[index].append((replace(text, text=says, confidence=round(confidence, 4)), turned))
-    read = list(map(_right_way_up, by_picture))
+    read = [_tilted(donut, grey, _right_way_up(tried)) for grey, tried in zip(greys, by_picture, strict=True)]
     doubtful = [
         (index, place)
         for index, texts in enumerate(read)

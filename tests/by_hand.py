@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from chartdata.evidence import BarEnd, Box, Decoded, Evidence, Ink, Marker, Spot, Text, Trace
+from chartdata.evidence import BarEnd, Box, Decoded, Evidence, Fill, Ink, Marker, Sample, Spot, Text, Trace
 
 AREA = Box(60, 40, 460, 340)
 TREES, TO_40 = ("Ash", "Birch", "Cedar", "Oak"), ("0", "10", "20", "30", "40")
@@ -106,3 +106,20 @@ def pairs(chart):
 
 def codes(chart):
     return {issue.code for issue in chart.issues}
+
+
+RED, BLUE, WHITE = "#d62728", "#1f77b4", "#ffffff"
+
+
+def with_legend(evidence, entries, x=120, y=20, **looks):
+    """A row above the plot. `entries` gives each name its colour."""
+    for index, (name, colour) in enumerate(entries.items()):
+        own = {key: values[index] for key, values in looks.items()}
+        left = x + 120 * index
+        evidence.legend_samples.append(Sample(left, y, colour=colour, fill=Fill(colour), stroke=colour, **own))
+        evidence.texts.append(text(name, left + 14 + 3.5 * len(name), y, "legend"))
+    return evidence
+
+
+def series_of(chart):
+    return {series.name: [mark.y for mark in series.marks] for series in chart.series}

@@ -7,7 +7,7 @@ from typing import TextIO
 import numpy as np
 
 from chartdata.benetech.annotations import Answer
-from chartdata.chart import Axis, Chart
+from chartdata.chart import Axis, Chart, Mark
 from chartdata.evidence import CHART_TYPES
 from chartdata.io.csv import cell
 from chartdata.numbers import parse
@@ -18,16 +18,28 @@ def _likeliest_type(chart: Chart) -> str:
     return chart.chart_type or max(CHART_TYPES, key=lambda kind: scores.get(kind, 0))
 
 
+def _number(value: float | str, mark: Mark) -> float:
+    """For a label where the competition wants a number."""
+    if not isinstance(value, str):
+        return value
+    return number.value if (number := parse(value)) else float(mark.category or 0)
+
+
 def answer(chart: Chart) -> Answer:
-    kind, marks = _likeliest_type(chart), chart.series[0].marks if chart.series else []
+    """The competition has one series, so a further one is taken to be a part of it or a mistake."""
+    kind, marks = _likeliest_type(chart), chart.marks
     if kind == "scatter":
-        x, y = ([float(getattr(mark, name)) for mark in marks] or [0.0] for name in "xy")
+        points = [(_number(mark.x, mark), _number(mark.y, mark)) for mark in marks] or [(0.0, 0.0)]
+        x, y = zip(*(sorted(points) if chart.series[1:] else points), strict=True)
         return Answer(kind, [_as_printed(chart.x_axis, v) for v in x], [_as_printed(chart.y_axis, v) for v in y])
     turned = kind == "horizontal_bar"
     value_axis, label_axis = (chart.x_axis, chart.y_axis) if turned else (chart.y_axis, chart.x_axis)
     known = {
-        m.category: _as_printed(value_axis, float(m.x if turned else m.y)) for m in marks if m.category is not None
+        mark.category: _as_printed(value_axis, float(mark.x if turned else mark.y))
+        for mark in reversed(chart.series[0].marks if kind == "line" and marks else marks)
+        if mark.category is not None
     }
+    known = dict(sorted(known.items()))
     places, guesses = range(len(label_axis.labels)), [0.0] * len(label_axis.labels)
     if known and kind == "line":
         places = range(min(known), max(known) + 1)

@@ -28,6 +28,10 @@ MatchaName = Annotated[str, typer.Option(help="The Matcha model: a hub name or a
 KnownType = Annotated[
     evidence.ChartType | None, typer.Option("--type", help="Skip the router: every picture is of this type.")
 ]
+Thorough = Annotated[bool, typer.Option("--thorough", help="Look for markers at several scales. Slower.")]
+Ocr = Annotated[
+    str | None, typer.Option(metavar="tesseract:LANG", help="Read words in another script, as in tesseract:rus.")
+]
 Overlay = Annotated[Path | None, typer.Option(file_okay=False, help="A folder for pictures of what was found.")]
 
 messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)

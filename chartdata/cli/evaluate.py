@@ -1,45 +1,99 @@
 """chartdata evaluate"""
 
-import statistics
-from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from chartdata import defaults
+from chartdata.chart import Chart, Issue
 from chartdata.cli import common
 from chartdata.errors import UsageError
 from chartdata.evidence import CHART_TYPES
 
+if TYPE_CHECKING:
+    from chartdata.benetech.annotations import Answer
+    from chartdata.scoring.report import Scored
+    from chartdata.scoring.truth import Truth
+
+
+def _scored(chart: Chart, file: Path, truth: "Truth | None", answer: "Answer | None") -> "Scored":
+    from chartdata.benetech import metric, submission
+    from chartdata.scoring import f1
+    from chartdata.scoring.report import Scored
+
+    kind = answer.chart_type if answer else truth.chart_type if truth else ""
+    scored = Scored(chart, file, kind or chart.chart_type or "unread", {})
+    if kind:
+        scored.figures["type right"] = (submission.answer(chart) if answer else chart).chart_type == kind
+    if answer:
+        scored.figures["score"] = metric.chart_score(answer, submission.answer(chart))
+    if truth:
+        scored.details = f1.score(truth, chart)
+        scored.figures |= {"marks F1": scored.details.marks, "series F1": scored.details.series}
+    return scored
+
+
+def _print(scored: Sequence["Scored"]) -> None:
+    from chartdata.scoring.report import means
+
+    rows = means(scored)
+    print(f"{'type':<15}{'charts':>7}" + "".join(f"{name:>12}" for name in rows[-1][2]))
+    for kind, count, figures in rows:
+        cells = [f"{figures[name]:>12.4f}" if name in figures else " " * 12 for name in rows[-1][2]]
+        print(f"{kind:<15}{count:>7}" + "".join(cells))
+
 
 def evaluate(
-    folder: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="Holds images/ and annotations/.")],
+    folder: Annotated[
+        Path, typer.Argument(exists=True, file_okay=False, help="Holds images/, with truth.csv or annotations/.")
+    ],
+    out: Annotated[Path, typer.Option("-o", "--out", help="The HTML report to write.")] = Path("evaluation.html"),
     route: common.Route = "auto",
     device: common.Device = "auto",
     weights: common.Weights = None,
     matcha: common.MatchaName = defaults.MATCHA,
     chart_type: common.KnownType = None,
+    thorough: common.Thorough = False,
+    ocr: common.Ocr = None,
     overlay: common.Overlay = None,
 ) -> None:
-    """Score the pipeline with the competition's metric, by chart type."""
-    from chartdata.benetech import annotations, metric, submission
+    """Score charts: marks and series F1 against truth.csv, and the competition's metric against annotations/."""
+    from chartdata.benetech import annotations
     from chartdata.cli.results import Results
-    from chartdata.io.inputs import named
+    from chartdata.io.inputs import gather
     from chartdata.pipeline import Extractor
+    from chartdata.scoring import report
+    from chartdata.scoring.truth import read_truth
 
-    truths = {named(image): annotations.read_answer(path) for image, path in annotations.labelled_images(folder)}
-    truths = {entry: truth for entry, truth in truths.items() if truth.chart_type in CHART_TYPES}
-    if not truths:
+    if out.suffix.lower() != ".html":
+        raise UsageError(f"cannot write {out}: the name must end in .html")
+    folder = folder / "train" if (folder / "train" / "annotations").is_dir() else folder
+    if not (folder / "truth.csv").exists() and not (folder / "annotations").is_dir():
+        raise UsageError(f"{folder} has neither truth.csv nor annotations/*.json")
+    truths = read_truth(folder) if (folder / "truth.csv").exists() else {}
+    labelled = annotations.labelled_images(folder) if (folder / "annotations").is_dir() else []
+    answers = {(path.stem, 1): annotations.read_answer(path) for _, path in labelled}
+    answers = {key: answer for key, answer in answers.items() if answer.chart_type in CHART_TYPES}
+    waiting = dict.fromkeys([*truths, *answers])
+    if not waiting:
         raise UsageError(f"{folder} has no chart of the competition's five types")
-    extractor = Extractor(route=route, device=device, weights=weights, matcha=matcha, chart_type=chart_type)
-    charts = (chart for chart in Results(truths, overlay).passing(extractor.extract_many(truths)) if chart.chart == 1)
-    scores = defaultdict(list)
-    for chart, truth in zip(common.tracked(charts, len(truths), "Scoring"), truths.values(), strict=True):
-        guess = submission.answer(chart)
-        for row in (truth.chart_type, "all"):
-            scores[row].append((guess.chart_type == truth.chart_type, metric.chart_score(truth, guess)))
-    print(f"{'type':<15}{'charts':>7}{'type right':>12}{'score':>8}")
-    for row in (row for row in (*CHART_TYPES, "all") if row in scores):
-        right, score = map(statistics.fmean, zip(*scores[row], strict=True))
-        print(f"{row:<15}{len(scores[row]):>7}{right:>12.3f}{score:>8.4f}")
+    pictures = {entry.id: entry for entry in gather([folder / "images" if (folder / "images").is_dir() else folder])}
+    if lost := [name for name, _ in waiting if name not in pictures]:
+        raise UsageError(f"{folder} has no picture for the id {lost[0]!r}; an id is a file's name without its suffix")
+    inputs = [pictures[name] for name in dict.fromkeys(name for name, _ in waiting)]
+    extractor = Extractor(
+        route=route, device=device, weights=weights, matcha=matcha, chart_type=chart_type, thorough=thorough, ocr=ocr
+    )
+    charts = common.tracked(Results(inputs, overlay).passing(extractor.extract_many(inputs)), len(inputs), "Scoring")
+    found = {key: chart for chart in charts if (key := (chart.id, chart.chart)) in waiting}
+    absent = [Issue("no_marks", "The picture has no chart of this number.")]
+    scored = [
+        _scored(found.get(key) or Chart(*key, issues=absent), pictures[key[0]].file, truths.get(key), answers.get(key))
+        for key in waiting
+    ]
+    _print(scored)
+    with common.output_file(out) as file:
+        report.write(scored, folder.resolve().name, file)
+    common.say(f"The report is {out}")

@@ -28,6 +28,8 @@ def extract(
     weights: common.Weights = None,
     matcha: common.MatchaName = defaults.MATCHA,
     chart_type: common.KnownType = None,
+    thorough: common.Thorough = False,
+    ocr: common.Ocr = None,
     overlay: common.Overlay = None,
 ) -> None:
     """Read charts. Without -o, prints a table on a terminal and CSV in a pipe."""
@@ -57,7 +59,15 @@ def extract(
     def extractor() -> "Extractor":
         from chartdata.pipeline import Extractor
 
-        return Extractor(route=route, device=device, weights=weights, matcha=matcha, chart_type=chart_type)
+        return Extractor(
+            route=route,
+            device=device,
+            weights=weights,
+            matcha=matcha,
+            chart_type=chart_type,
+            thorough=thorough,
+            ocr=ocr,
+        )
 
     def read() -> Iterator[Chart]:
         for saved, entries in groupby(found, is_saved):

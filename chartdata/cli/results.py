@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-import numpy as np
 import typer
 
 from chartdata.chart import Chart
@@ -21,7 +20,6 @@ class Results:
         self.overlays, self.explain = overlays, explain
         self.statuses: Counter[str] = Counter()
         self.without_values = 0
-        self._pages: Iterator[np.ndarray] = iter(())
 
     def passing(self, charts: Iterable[Chart]) -> Iterator[Chart]:
         for chart in charts:
@@ -34,12 +32,10 @@ class Results:
             yield chart
 
     def _draw(self, chart: Chart, folder: Path) -> None:
-        if chart.source.page == 1:
-            self._pages = images.decode(images.read_file(self.files[chart.id]))
         name = chart.id + (f".{chart.chart}" if chart.chart > 1 else "") + OVERLAY
         path = folder.joinpath(*(part.replace("..", "__").strip("/:") for part in PurePosixPath(name).parts))
         path.parent.mkdir(parents=True, exist_ok=True)
-        overlay(next(self._pages), chart).save(path)
+        overlay(images.page(self.files[chart.id], chart.source.page), chart).save(path)
 
     def finish(self) -> None:
         if self.explain or self.statuses.total() > 1:

@@ -46,6 +46,8 @@ def submit(
     weights: common.Weights = None,
     matcha: common.MatchaName = defaults.MATCHA,
     chart_type: common.KnownType = None,
+    thorough: common.Thorough = False,
+    ocr: common.Ocr = None,
     overlay: common.Overlay = None,
 ) -> None:
     """Write a submission for Kaggle's Benetech competition: two rows for every image."""
@@ -59,7 +61,14 @@ def submit(
     found = gather([folder])
     if not found:
         raise UsageError(f"there are no pictures in {folder}")
-    options = {"route": route, "device": device, "weights": weights, "matcha": matcha, "chart_type": chart_type}
+    options: dict[str, Any] = {
+        "route": route,
+        "device": device,
+        "weights": weights,
+        "matcha": matcha,
+        "chart_type": chart_type,
+    }
+    options |= {"thorough": thorough, "ocr": ocr}
     results = Results(found, overlay)
     charts = common.tracked(results.passing(_come_what_may(options, found)), len(found), "Reading")
     with common.output_file(out) as file:

@@ -184,7 +184,9 @@ def _doubts(
         yield Issue("ticks_disagree", f"Some labels on {name} ({says}) do not fit its scale.", best.place)
     if best.signs_mended or statistics.median(label.confidence for label in inliers) < 0.8:
         yield Issue("labels_unsure", f"The labels on {name} were hard to read.", best.place)
-    if (calibration.slope > 0) != (direction == "x"):
+    unsigned = [label for label in inliers if label.text[0] != "-" and label.text.strip("0.,%")]
+    plain = all(label.confidence > 0.8 for label in inliers) and sum(t.preceded for t in unsigned) <= len(unsigned) / 4
+    if (calibration.slope > 0) != (direction == "x") and not plain:
         yield Issue("reversed_axis", f"The values on {name} run backwards; check for missed minus signs.", best.place)
     if numbers.ambiguous([label.text for label in inliers]):
         yield Issue("ambiguous_numbers", f"{inliers[0].text} on {name} could be read in two ways.", best.place)
@@ -208,7 +210,10 @@ def end_note(
         offset = numbers.parse_offset(note.text) if calibration.scale == "linear" else None
         if offset:
             calibration = replace(calibration, multiplier=offset[0], offset=offset[1])
-        stray_label = note.role.endswith("_label") and numbers.parse_any(note.text)
+        # A power of ten that has lost its sign or its raised digits still starts as one.
+        stray_label = numbers.parse_any(note.text) and (
+            note.role.endswith("_label") or re.fullmatch(r"(19|[2-9])\d+", note.text)
+        )
         if note.confidence < 0.8 if offset else _OFFSET_LIKE.fullmatch(note.text) and not stray_label:
             sentence = f"{note.text} at an axis's end may be a multiplier or an offset, but was hard to read."
             issues.append(Issue("multiplier_unsure", sentence, note.bounds()))

@@ -9,9 +9,11 @@ from itertools import pairwise
 import numpy as np
 
 from chartdata.chart import Calibration
-from chartdata.evidence import ACROSS, SURE, BarEnd, Box, Direction, Evidence, Spot
+from chartdata.evidence import ACROSS, SURE, BarEnd, Box, Direction, Evidence, Fill, Spot
 from chartdata.geometry.bar_ink import BarInk
 from chartdata.geometry.histogram import bins
+from chartdata.geometry.legend import legend_entries
+from chartdata.geometry.looks import between_fills
 from chartdata.geometry.slots import Lattice, Slot, labelled_slots, pitch_of
 
 GROUP = 0.44  # how far from its label a bar of a group may stand, in pitches
@@ -25,7 +27,7 @@ def baseline(evidence: Evidence, along: Direction, scale: Calibration | None) ->
     axis = statistics.median(ticks) if ticks else high if along == "x" else low
     if not scale or scale.scale == "log":
         ends = sorted(evidence.bar_ends, key=lambda end: -end.score)
-        return BarInk(evidence, along).shared_foot(_stations(ends, along), _usual_width(ends, 0), axis)
+        return BarInk(evidence, along).shared_foot(_stations(ends, along), usual_width(ends, 0), axis)
     zero = scale.pixel(0)
     if low - evidence.text_height < zero < high + evidence.text_height:
         return zero
@@ -39,23 +41,33 @@ def bar_box(end: BarEnd, along: Direction, base: float) -> Box:
     return Box.around(corners if along == "x" else [(x, y) for y, x in corners])
 
 
-def _candidates(evidence: Evidence, along: Direction, base: float) -> list[BarEnd]:
+def candidates(evidence: Evidence, along: Direction, base: float) -> list[BarEnd]:
     """Ends in the plot area, the surest first, without legend samples and the feet of other bars."""
     area, height, across = evidence.data_area, evidence.text_height, ACROSS[along]
     ends = [end for end in evidence.bar_ends if area.holds(end.x, end.y, 1.5 * height)]
+    samples = [entry.sample for entry in legend_entries(evidence)]
+    ends = [
+        e
+        for e in ends
+        if not any(
+            abs(e.x - s.x) < 1.6 * height and abs(e.y - s.y) < 0.8 * height and e.width < 3.5 * height for s in samples
+        )
+    ]
     ends = [end for end in ends if not (evidence.legend and evidence.legend.holds(end.x, end.y) and end.score < 0.6)]
 
     def length(end: BarEnd) -> float:
         return abs(end.along(across) - base)
 
     def is_a_foot(end: BarEnd) -> bool:
-        return length(end) < 0.25 * height and any(
+        inner = end.sides[end.along(across) < base] if end.sides else None
+        afloat = inner and between_fills(Fill(inner.colour), Fill(evidence.paper)) < 0.7
+        return length(end) < (0.7 if afloat else 0.25) * height and any(
             length(other) > length(end) + 1.5
             and abs(other.along(along) - end.along(along)) < max(other.width, end.width) / 2 + 1
             for other in ends
         )
 
-    usual = _usual_width(ends, 0)
+    usual = usual_width(ends, 0)
     kept = [end for end in ends if not is_a_foot(end) and (end.score > 0.65 or end.width > 0.6 * usual)]
     return sorted(kept, key=lambda end: -end.score)
 
@@ -71,16 +83,13 @@ def _stations(ends: Sequence[BarEnd], along: Direction) -> list[float]:
     return sorted(stations)
 
 
-def _usual_width(ends: Sequence[BarEnd], otherwise: float) -> float:
+def usual_width(ends: Sequence[BarEnd], otherwise: float) -> float:
     best = max((end.score for end in ends), default=0)
     return statistics.median(end.width for end in ends if end.score > 0.8 * best) if best >= SURE else otherwise
 
 
-def _give_bar(slot: Slot, own: list[BarEnd], evidence: Evidence, ink: BarInk, width: float, base: float) -> bool:
-    """`own` are the ends at this place. The ink confirms a faint one, and stands in for one that was missed.
-
-    Returns whether the place has a further sure end.
-    """
+def _give_bar(slot: Slot, own: list[BarEnd], evidence: Evidence, ink: BarInk, width: float, base: float) -> None:
+    """`own` are the ends at this place. The ink confirms a faint one, and stands in for one that was missed."""
     along: Direction = "y" if evidence.chart_type == "horizontal_bar" else "x"
     across, level = ACROSS[along], ink.level(slot.pixel, width, base)
 
@@ -103,15 +112,13 @@ def _give_bar(slot: Slot, own: list[BarEnd], evidence: Evidence, ink: BarInk, wi
         rivals = [end.score / best.score for end in sure if end not in inked and end is not best]
         if any(rival > 0.6 for rival in rivals):
             slot.doubts.add("several_series")
-        return bool(rivals)
-    if level is not None:
+    elif level is not None:
         slot.spot = at(level, SURE)
     elif (level := ink.level(slot.pixel, width, base, hatched=True)) is not None:
         near = [end for end in centred if abs(end.along(across) - level) < ink.slack]
         slot.spot = replace(near[0], score=SURE) if near else at(level, SURE / 2)
     else:
         slot.spot = centred[0] if centred else None
-    return False
 
 
 def _bare_ticks(evidence: Evidence, along: Direction, slots: Sequence[Slot], lattice: Lattice) -> list[Slot]:
@@ -125,9 +132,11 @@ def _bare_ticks(evidence: Evidence, along: Direction, slots: Sequence[Slot], lat
 
 def bar_slots(evidence: Evidence, along: Direction, base: float) -> tuple[list[Slot], list[str]]:
     """The slots with their bars, and a histogram's bin edges (empty for any other chart)."""
-    ends, across, ink = _candidates(evidence, along, base), ACROSS[along], BarInk(evidence, along)
+    ends, across, ink = candidates(evidence, along, base), ACROSS[along], BarInk(evidence, along)
     # The axis between two bars can look like the end of one with no height.
-    stations = _stations([end for end in ends if abs(end.along(across) - base) > 1.5], along)
+    stations = _stations(
+        [end for end in ends if abs(end.along(across) - base) > max(1.5, 0.2 * evidence.text_height)], along
+    )
     histogram = bins(labelled_slots(evidence, along), ends, stations) if along == "x" else None
     slots, edges = histogram or (labelled_slots(evidence, along, stations), [])
     lattice, (low, high) = Lattice.through(stations), evidence.data_area.span(along)
@@ -139,31 +148,37 @@ def bar_slots(evidence: Evidence, along: Direction, base: float) -> tuple[list[S
                 slot.pixel = station
     slots += [Slot(at) for at in stations if all(abs(slot.pixel - at) > GROUP * pitch for slot in slots)]
     slots += _bare_ticks(evidence, along, slots, lattice) if lattice and not edges else []
-    width = min(_usual_width(ends, 0.5 * pitch), pitch)
-    doubled = 0
+    width = min(usual_width(ends, 0.5 * pitch), pitch)
+
+    def give(slot: Slot, reach: float) -> None:
+        own = [end for end in ends if abs(end.along(along) - slot.pixel) < max(reach, end.width / 2 - 2)]
+        _give_bar(slot, own, evidence, ink, width, base)
+
     for slot in slots:
-        own = [end for end in ends if abs(end.along(along) - slot.pixel) < max(GROUP * pitch, end.width / 2 - 2)]
-        doubled += _give_bar(slot, own, evidence, ink, width, base)
+        give(slot, GROUP * pitch)
+    taken = [slot.spot.along(along) for slot in slots if slot.spot]
+    for at in (at for at in stations if not edges and all(abs(at - other) > 0.8 * width for other in taken)):
+        slots.append(Slot(at))  # a further bar at one label
+        give(slots[-1], width / 2)
     for before, after in pairwise(sorted(slots, key=lambda slot: slot.pixel)):
-        if before.spot and before.spot == after.spot and after.pixel - before.pixel < 0.7 * _usual_width(ends, 0):
+        if before.spot and before.spot == after.spot and after.pixel - before.pixel < 0.7 * usual_width(ends, 0):
             after.doubts.add("labels_unsure")  # two labels under one bar
-    if doubled > len(slots) / 2:
-        for slot in slots:  # the first series, rather than a mixture
-            slot.doubts.add("several_series")
-            group = [e for e in ends if e.score >= SURE and abs(e.along(along) - slot.pixel) < GROUP * pitch]
-            first = min((end.along(along) for end in group), default=0)
-            stack = [end for end in group if end.along(along) - first < end.width / 2 + 1]
-            slot.spot = min(stack, key=lambda end: abs(end.along(across) - base), default=slot.spot)
     return sorted(slots, key=lambda slot: slot.pixel), edges
 
 
-def measure_bars(slots: Sequence[Slot], along: Direction, base: float, scale: Calibration) -> None:
-    """Where no bar shows and the axis starts at zero, the bar has no height, or the value is missing."""
+def measure_bars(slots: Sequence[Slot], along: Direction, base: float, scale: Calibration, alone: bool) -> None:
+    """Where the only series shows no bar and the axis starts at zero, the bar has no height or is missing."""
     from_zero = abs(scale.pixel(0) - base) < 1
     for slot in slots:
         if slot.spot:
             pixel = slot.spot.along(ACROSS[along])
+            if (
+                slot.foot is not None
+                and (own := scale.value(pixel) - scale.value(slot.foot))
+                and math.isfinite(scale.pixel(own))
+            ):
+                slot.lift, pixel = pixel - scale.pixel(own), scale.pixel(own)
             slot.measure(scale, base if from_zero and abs(pixel - base) < 0.75 else pixel)
-        elif from_zero:
+        elif from_zero and alone:
             slot.spot = Spot(*((slot.pixel, base) if along == "x" else (base, slot.pixel)), 0)
             slot.measure(scale, base)

@@ -1,28 +1,22 @@
 """A bar, line or dot chart: measured, reconciled with Matcha's table if there is one, and judged."""
 
-from typing import Literal
+from dataclasses import replace
 
 from chartdata.chart import Chart, Issue, Mark, Series
 from chartdata.evidence import Evidence, Route
 from chartdata.geometry.doubts import issue, slot_issues
-from chartdata.geometry.legend import legend_entries
-from chartdata.geometry.measured import Measured, measure
+from chartdata.geometry.drawn import Measured
+from chartdata.geometry.measured import Measurement, measure
 from chartdata.geometry.reconcile import reconcile
 from chartdata.geometry.slots import Slot
-
-KINDS: dict[str, Literal["bars", "line", "dots"]] = {
-    "vertical_bar": "bars",
-    "horizontal_bar": "bars",
-    "line": "line",
-    "dot": "dots",
-}
+from chartdata.geometry.titles import chart_title
 
 
 def _mark(slot: Slot, value: float, turned: bool, category: int | None) -> Mark:
     name = slot.label if slot.number is None else slot.number
     x, y = (value, name) if turned else (name, value)
     pixel = (round(slot.spot.x, 2), round(slot.spot.y, 2)) if slot.spot else None
-    return Mark(x, y, slot.origin, pixel, slot.precision, category=category)
+    return Mark(x, y, slot.origin, pixel, slot.precision, *slot.errors, category=category)
 
 
 def _on_the_axis(found: Measured) -> list[Slot]:
@@ -32,28 +26,37 @@ def _on_the_axis(found: Measured) -> list[Slot]:
     return labelled if 2 < len(labelled) < 0.72 * len(places) and not found.edges else places
 
 
-def _issues(evidence: Evidence, found: Measured, marks: list[Mark]) -> list[Issue]:
+def _issues(evidence: Evidence, measurement: Measurement, marks: list[Mark]) -> list[Issue]:
     """Each once. Printed values that all fit the axis settle whether its labels were read right."""
-    confirmed = found.value_axis.calibration and marks[1:] and all(mark.origin == "printed" for mark in marks)
+    series = measurement.series
+    confirmed = series[0].value_axis.calibration and marks[1:] and all(mark.origin == "printed" for mark in marks)
     settled = ("few_ticks", "labels_unsure") if confirmed else ()
-    issues = [doubt for doubt in found.axis_issues if doubt.code not in settled]
-    issues += [*found.issues, *slot_issues(found.slots)] + [issue("no_marks", evidence.plot_area)] * (not marks)
+    issues = [doubt for found in series for doubt in found.axis_issues if doubt.code not in settled]
+    issues += [doubt for found in series for doubt in found.issues] + measurement.issues
+    issues += slot_issues([slot for found in series for slot in found.slots])
+    issues += [issue("no_marks", evidence.plot_area)] * (not marks)
     return list({doubt.sentence: doubt for doubt in issues}.values())
 
 
 def read_categorical(evidence: Evidence, route: Route) -> Chart:
-    found, entries = measure(evidence), legend_entries(evidence)
-    columns, title = [("", found.slots)], ""
-    if evidence.decoded:
-        columns, title = reconcile(evidence, evidence.decoded, found, route)
-    turned, kind, listed = found.along == "y", KINDS[str(evidence.chart_type)], _on_the_axis(found)
-    found.category_axis.labels = [slot.label for slot in listed]
+    measurement = measure(evidence)
+    title = reconcile(evidence, evidence.decoded, measurement, route) if evidence.decoded else ""
+    series, groups = measurement.series, measurement.groups
+    first, turned, listed = series[0], series[0].along == "y", _on_the_axis(series[0])
+    first.category_axis.labels = [slot.label for slot in listed]
     categories = {slot.pixel: index for index, slot in enumerate(listed)}
-    x_axis, y_axis = (found.value_axis, found.category_axis) if turned else (found.category_axis, found.value_axis)
-    chart = Chart(title=title, x_axis=x_axis, y_axis=y_axis)
-    for name, slots in columns:
-        marks = [_mark(s, s.value, turned, categories.get(s.pixel)) for s in slots if s.value is not None]
-        name = name or (entries[0][1].text if len(entries) == 1 else "")
-        chart.series.append(Series(marks, kind, name, colour=None if columns[1:] else found.colour, edges=found.edges))
-    chart.issues = _issues(evidence, found, chart.marks)
+    axes = {found.second_axis: found.value_axis for found in series}
+    value_axis = axes.get(False, first.value_axis)
+    x_axis, y_axis = (value_axis, first.category_axis) if turned else (first.category_axis, value_axis)
+    untitled = replace(evidence, texts=[text for text in evidence.texts if text not in measurement.outer_labels])
+    chart = Chart(title=chart_title(untitled) or title, x_axis=x_axis, y_axis=y_axis, second_y_axis=axes.get(True))
+    for group in dict.fromkeys([*groups.values(), ""]):
+        for number, found in enumerate(series, 1):
+            own = [slot for slot in found.slots if groups.get(slot.pixel, "") == group]
+            marks = [_mark(s, s.value, turned, categories.get(s.pixel)) for s in own if s.value is not None]
+            name = found.name or (f"Series {number}" if series[1:] else "")
+            if marks or not (groups or series[1:]):
+                looks = found.colour, found.marker
+                chart.series.append(Series(marks, found.kind, name, group, *looks, found.edges, found.second_axis))
+    chart.issues = _issues(evidence, measurement, chart.marks)
     return chart

@@ -30,6 +30,10 @@ class Coverage:
         for sample in evidence.legend_samples:
             reach = 2 * evidence.text_height
             self.explain_box(Box(sample.x - reach, sample.y - reach / 2, sample.x + reach, sample.y + reach / 2))
+        for tip in evidence.whiskers:
+            self.explain_path([tip.root, (tip.x, tip.y)], 0.6 * evidence.text_height)
+            wide, tall = evidence.text_height * np.array([0.8, 0.25] if tip.x == tip.root[0] else [0.25, 0.8])
+            self.explain_box(Box(tip.x - wide, tip.y - tall, tip.x + wide, tip.y + tall))
 
     def _cells(self, points: Iterable[tuple[float, float]]) -> np.ndarray:
         return np.asarray((np.array(list(points)) - (self.ink.left, self.ink.top)) // self.ink.cell, np.int32)
@@ -51,9 +55,6 @@ class Coverage:
 
     def inside(self, box: Box) -> np.ndarray:
         return self.inked[self._window(box)]
-
-    def unexplained_in(self, box: Box) -> np.ndarray:
-        return np.asarray(self.inked[self._window(box)] > self.explained[self._window(box)])
 
     def _rules(self, axis: int) -> np.ndarray:
         """Rows (axis 1) or columns that hold a grid line, an axis, or the page around a tinted plot area."""

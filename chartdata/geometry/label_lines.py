@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chartdata.evidence import ACROSS, LABEL_ROLE, Direction, Evidence, Text
+from chartdata.evidence import ACROSS, LABEL_ROLE, SURE, Direction, Evidence, Text
 from chartdata.geometry.labels import aligned_families
 from chartdata.numbers import parse_any
 
@@ -58,12 +58,28 @@ def _title_among(family: Sequence[Text], evidence: Evidence) -> Text | None:
     return line if centred and not titled and (had_room or line.y - above.y > 1.95 * line.height) else None
 
 
+def _main_family(evidence: Evidence, lines: Sequence[Text], direction: Direction) -> list[Text]:
+    """The largest, unless it lies across the middle of the plot with no axis beside it: values can line up, too."""
+    across = ACROSS[direction]
+    (near, far), ticks = (
+        evidence.area.span(across),
+        [t.along(across) for t in evidence.ticks(direction) if t.score > SURE],
+    )
+
+    def weight(family: list[Text]) -> float:
+        at, reach = family[0].along(across), 2 * family[0].height
+        beside = sum(abs(tick - at) < 2 * reach + family[0].width * (direction == "y") for tick in ticks)
+        return len(family) * (0.3 if near + reach < at < far - reach and beside < len(family) / 2 else 1)
+
+    return max(aligned_families(lines, direction), key=weight)
+
+
 def with_values_told_apart(evidence: Evidence, direction: Direction) -> Evidence:
     """A number on the plot's side of the labels is the value of a short or negative bar, whatever it was taken for."""
     lines, across = evidence.texts_in_role(LABEL_ROLE[direction]), ACROSS[direction]
     if not lines:
         return evidence
-    family = max(aligned_families(lines, direction), key=len)
+    family = _main_family(evidence, lines, direction)
     middle = sum(evidence.area.span(across)) / 2
     edge = statistics.median(min(line.bounds().span(across), key=lambda at: abs(at - middle)) for line in family)
     values = {
@@ -79,7 +95,7 @@ def label_lines(evidence: Evidence, direction: Direction) -> list[Text]:
     lines = evidence.texts_in_role(LABEL_ROLE[direction])
     if not lines:
         return []
-    family = max(aligned_families(lines, direction), key=len)
+    family = _main_family(evidence, lines, direction)
     (low, high), (near, far) = (evidence.data_area.span(way) for way in (direction, ACROSS[direction]))
     strays = [
         text

@@ -1,37 +1,102 @@
-"""Legend entries: a sample with its name to the right."""
+"""Legend entries: a sample with its name to the right, in one line or several."""
 
-from chartdata.evidence import SURE, Evidence, Spot, Text
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from chartdata.evidence import SURE, Box, Evidence, Sample, Text
+from chartdata.geometry.runs import centred_runs
+from chartdata.geometry.titles import joined
 
 
-def _unnamed(evidence: Evidence) -> list[tuple[Spot, Text]]:
+@dataclass(frozen=True)
+class Entry:
+    sample: Sample
+    lines: tuple[Text, ...]
+
+    @property
+    def name(self) -> str:
+        return joined(self.lines)
+
+
+def _start(text: Text) -> float:
+    return text.x - text.width / 2
+
+
+def _unnamed(evidence: Evidence) -> list[Entry]:
     """Sure samples beside text of any role, if they stand together in a row or column. One alone may be an icon."""
     pairs = [
         (sample, text)
         for sample in evidence.legend_samples
         for text in evidence.texts
-        if sample.score > SURE + 0.1 and text.angle == 0 and text.role in ("other", "axis_title", "chart_title")
-        if abs(sample.y - text.y) < 0.8 * text.height and 0 < text.x - text.width / 2 - sample.x < 3 * text.height
+        if sample.score > SURE + 0.1 and text.angle == 0 and text.role != "y_label"
+        if abs(sample.y - text.y) < 0.8 * text.height and 0 < _start(text) - sample.x < 3.6 * text.height
     ]
 
-    def leads_to(sample: Spot, text: Text, following: Spot) -> bool:
+    def leads_to(sample: Sample, text: Text, following: Sample) -> bool:
         right, down = following.x - text.x - text.width / 2, following.y - sample.y
         in_a_row = abs(down) < text.height and 0 < right < 6 * text.height
         return in_a_row or (abs(following.x - sample.x) < text.height and text.height < down < 3 * text.height)
 
-    return [a for a in pairs if any(leads_to(*a, b[0]) or leads_to(*b, a[0]) for b in pairs)]
+    return [Entry(a[0], a[1:]) for a in pairs if any(leads_to(*a, b[0]) or leads_to(*b, a[0]) for b in pairs)]
 
 
-def legend_entries(evidence: Evidence) -> list[tuple[Spot, Text]]:
+def _named(evidence: Evidence) -> list[Entry]:
     """A sample counts only beside a name. Within the legend's box, a plain marker counts as one too."""
     box = evidence.legend
-    boxed: list[Spot] = [marker for marker in evidence.markers if box and box.holds(marker.x, marker.y)]
-    entries = []
+    boxed = [Sample(**vars(marker)) for marker in evidence.markers if box and box.holds(marker.x, marker.y)]
+    found: dict[Sample, Text] = {}
     for text in evidence.texts:
         named = text.role == "legend"
         if text.angle == 0 and (named or (box and box.holds(text.x, text.y))):
-            samples = [s for s in evidence.legend_samples if named or s.score >= SURE] + (boxed if named else [])
-            start = text.x - text.width / 2
-            beside = [s for s in samples if abs(s.y - text.y) < 0.8 * text.height and 0 < start - s.x < 5 * text.height]
-            if beside:
-                entries.append((max(beside, key=lambda sample: sample.x), text))
-    return max(entries, _unnamed(evidence), key=len)
+            for samples in ([s for s in evidence.legend_samples if named or s.score >= SURE], boxed if named else []):
+                beside = [s for s in samples if abs(s.y - text.y) < 1.15 * text.height]
+                if beside := [s for s in beside if 0 < _start(text) - s.x < 5 * text.height]:
+                    sample = max(beside, key=lambda s: (s.score >= SURE, s.x))
+                    found[sample] = min(found.get(sample, text), text, key=lambda t: abs(t.y - sample.y) + _start(t))
+                    break
+    return [Entry(sample, (text,)) for sample, text in found.items()]
+
+
+def _wrapped(column: Sequence[Entry], texts: Sequence[Text]) -> list[Entry]:
+    """A column of entries with the further lines of their names. A sample is level with its name's middle or top."""
+    first = column[0].lines[0]
+    flush = [t for t in texts if not t.angle and abs(_start(t) - _start(first)) < 0.8 * first.height]
+    lines = list(dict.fromkeys(entry.lines[0] for entry in column))
+    for text in sorted(flush, key=lambda text: min(abs(text.y - line.y) for line in lines)):
+        if text not in lines and 0.8 < min(abs(text.y - line.y) for line in lines) / first.height < 2.2:
+            lines.append(text)
+    lines.sort(key=lambda line: line.y)
+    levels = [entry.sample.y for entry in column]
+    if runs := centred_runs([line.y for line in lines], levels, 0.55 * first.height):
+        return [Entry(entry.sample, tuple(lines[i] for i in run)) for entry, run in zip(column, runs, strict=True)]
+    ends = [level - 0.8 * first.height for level in levels[1:]] + [float("inf")]
+    return [
+        Entry(e.sample, (*e.lines, *(t for t in lines if t.role == "legend" and e.lines[0].y < t.y < end)))
+        for e, end in zip(column, ends, strict=True)
+    ]
+
+
+def _adjacent(entry: Entry, other: Entry) -> bool:
+    first, second = (
+        Box.enclosing([Box.around([(e.sample.x, e.sample.y)]), *(t.bounds() for t in e.lines)]) for e in (entry, other)
+    )
+    apart = np.maximum(np.subtract(first[:2], second[2:]), np.subtract(second[:2], first[2:])) / entry.lines[0].height
+    return bool(apart[1] < 3.2 and apart[0] < (22 if apart[1] < 0 else 4))
+
+
+def legend_entries(evidence: Evidence) -> list[Entry]:
+    """Down each column, from the left."""
+    entries = _named(evidence)
+    entries += [e for e in _unnamed(evidence) if not any(e.sample == o.sample or e.lines == o.lines for o in entries)]
+    columns: list[list[Entry]] = []
+    for entry in sorted(entries, key=lambda entry: entry.sample.x):
+        if not columns or entry.sample.x - columns[-1][0].sample.x > entry.lines[0].height:
+            columns.append([])
+        columns[-1].append(entry)
+    texts = [text for text in evidence.texts if text.role in ("legend", "other", "value")]
+    entries = [e for column in columns for e in _wrapped(sorted(column, key=lambda entry: entry.sample.y), texts)]
+    # An icon with a caption, somewhere else on the page, is not part of the legend.
+    together = [entry for entry in entries if any(_adjacent(entry, other) for other in entries if other is not entry)]
+    return together or entries

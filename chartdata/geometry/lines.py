@@ -2,90 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
 
 import numpy as np
 
 from chartdata import numbers
-from chartdata.chart import Calibration
-from chartdata.evidence import SURE, Evidence, Marker, Spot, Trace
+from chartdata.chart import Axis, Calibration
+from chartdata.evidence import SURE, Evidence, Marker, Spot
+from chartdata.geometry.dates import date_at
 from chartdata.geometry.fit import fit_scale
-from chartdata.geometry.line_markers import markers_on
-from chartdata.geometry.polyline import Polyline
+from chartdata.geometry.line import Line
 from chartdata.geometry.slots import Lattice, Slot, pitch_of
 
 SAMPLES = 60  # across a smooth curve
-
-
-def _span(trace: Trace) -> tuple[float, float]:
-    return trace.points[0][0], trace.points[-1][0]
-
-
-def _through_markers(evidence: Evidence) -> list[Trace]:
-    """Where no stroke was found, a doubtful one that joins the markers."""
-    area = evidence.data_area
-    found = sorted((m.x, m.y) for m in evidence.markers if m.score >= SURE and area.holds(m.x, m.y, m.size))
-    if len(found) < 2 or np.diff([x for x, _ in found]).min() < 3:
-        return []
-    xs = np.arange(found[0][0], found[-1][0] + 1)
-    return [Trace(tuple(zip(xs.tolist(), np.interp(xs, *np.transpose(found)).tolist(), strict=True)), 0)]
-
-
-@dataclass(frozen=True)
-class Line:
-    """The chart's first line: its unbroken pieces, the markers on it, and the traces that are not part of it."""
-
-    traces: list[Trace]
-    pieces: list[Polyline]
-    markers: list[Marker]
-    others: list[Trace]
-    dashed: bool = False
-
-    @classmethod
-    def of(cls, evidence: Evidence) -> Self:
-        own: list[Trace] = []
-        others: list[Trace] = []
-        height = evidence.text_height
-        for trace in evidence.traces or _through_markers(evidence):
-            start, end = _span(trace)
-            shared = max((min(end, _span(other)[1]) - max(start, _span(other)[0]) for other in own), default=0)
-            alike = not own or math.dist(*(bytes.fromhex(t.colour[1:]) for t in (trace, own[0]))) < 90
-            (own if alike and shared <= height else others).append(trace)
-        if not own:
-            return cls([], [], [], [])
-        points = np.array([point for trace in own for point in trace.points])
-        points = points[np.unique(points[:, 0], return_index=True)[1]]
-        steps = np.diff(points[:, 0])
-        dashed = bool(len(steps) and np.mean(steps > 1.5 * steps.min()) > 0.02)
-        gaps = np.flatnonzero(steps > 3 * height + 4 * own[0].width) + 1
-        pieces = [Polyline.through(piece, own[0].width) for piece in np.split(points, gaps) if len(piece) > 3]
-        return cls(own, pieces, markers_on(evidence, pieces, own[0].width, dashed), others, dashed)
-
-    @property
-    def span(self) -> tuple[float, float]:
-        xs = [x for piece in self.pieces for x in piece.span]
-        if self.markers:  # the ink ends at a marker's rim
-            first, last = self.markers[0], self.markers[-1]
-            xs[0] = first.x if first.x - xs[0] < first.size else xs[0]
-            xs[-1] = last.x if xs[-1] - last.x < last.size else xs[-1]
-        return xs[0], xs[-1]
-
-    def at(self, x: float, reach: float) -> Spot | None:
-        """The marker or corner within `reach` of x, else the line's height there. None beyond its ends."""
-        marker = min(self.markers, key=lambda marker: abs(marker.x - x), default=None)
-        if marker and abs(marker.x - x) < reach + 1:
-            return marker
-        for piece in self.pieces:
-            (start, end), nearest = piece.span, piece.corners[np.abs(piece.corners[:, 0] - x).argmin()]
-            if self.dashed and not start < x < end and abs(nearest[0] - x) < reach:  # it can end in a gap
-                return Spot(x, piece.continued(x))
-            if abs(nearest[0] - x) < reach and not piece.smooth:
-                return Spot(*piece.tip_near(x, reach))
-            if start - reach < x < end + reach:
-                return Spot(x, piece.height(x))
-        return None
 
 
 def numeric_scale(slots: Sequence[Slot], height: float) -> Calibration | None:
@@ -186,16 +115,24 @@ def corners_left_out(slots: Sequence[Slot], line: Line, height: float) -> list[S
     return found
 
 
-def line_slots(evidence: Evidence, slots: list[Slot], line: Line, scale: Calibration | None) -> list[Slot]:
-    """`scale` is that of a numeric x axis."""
-    if not line.pieces:
-        return slots
-    height = evidence.text_height
-    slots = slots if scale else _with_missed_labels(slots, evidence)
-    _align(slots, line, height)
-    reach = min(max(0.45 * height, 2.5), 0.3 * pitch_of(slots))
+def _under_another(line: Line, others: Sequence[Line], x: float, reach: float) -> Spot | None:
+    """Where a line has vanished into another on each side that it is seen on, it runs under that one."""
+    course = line.course
+    ends = [*course[course[:, 0] < x][-1:].tolist(), *course[course[:, 0] > x][:1].tolist()]
+    for other in others:
+        slack = 1.5 * (line.traces[0].width + other.traces[0].width) + 2
+        if all(np.hypot(*(other.course - end).T).min() < slack for end in ends) and (spot := other.at(x, reach)):
+            return Spot(spot.x, spot.y)
+    return None
+
+
+def _rows(slots: list[Slot], line: Line, others: Sequence[Line], axis: Axis, height: float) -> list[Slot]:
+    scale, reach = axis.calibration, min(max(0.45 * height, 2.5), 0.3 * pitch_of(slots))
     for slot in slots:
         slot.spot = line.at(slot.pixel, reach)
+        if not slot.spot and (hidden := _under_another(line, others, slot.pixel, reach)):
+            slot.spot = hidden
+            slot.doubts.add("marks_hidden")
         if not slot.spot and not scale:  # a category's label need not point exactly at the line's end
             slot.spot = line.at(slot.pixel, min(2 * height, 0.4 * pitch_of(slots)))
         if slot.spot and line.traces[0].score < SURE:
@@ -203,12 +140,31 @@ def line_slots(evidence: Evidence, slots: list[Slot], line: Line, scale: Calibra
         if slot.spot and slot.spot not in line.markers and any(piece.smooth for piece in line.pieces):
             slot.origin = "sampled"
     between = [extra for extra in _between(line, reach) if all(abs(extra.pixel - s.pixel) > reach + 1 for s in slots)]
-    if scale:
-        printed = iter(value for _, value in scale.ticks)
-        for slot in slots:
-            slot.number = next(printed) * scale.multiplier + scale.offset
+    if not scale:
+        between = between if line.markers else []
+    elif axis.scale == "date":
+        for slot in between:
+            slot.number = date_at(scale, slot.pixel)
+    else:
+        for slot, (_, printed) in zip(slots, scale.ticks, strict=True):
+            slot.number = printed * scale.multiplier + scale.offset
         for slot in between:
             slot.number = numbers.supported(scale.value(slot.pixel), scale.precision(slot.pixel))
-    else:
-        between = between if line.markers else []
     return _without_false_corners(sorted(slots + between, key=lambda slot: slot.pixel))
+
+
+def line_slots(evidence: Evidence, slots: list[Slot], lines: Sequence[Line], axis: Axis) -> list[list[Slot]]:
+    """Each line's rows. `axis` has a calibration if its labels are numbers or dates."""
+    slots = slots if axis.calibration else _with_missed_labels(slots, evidence)
+    if evidence.chart_type == "line":
+        _align(slots, max(lines, key=lambda line: len(line.course)), evidence.text_height)
+    return [
+        _rows(
+            [Slot(s.pixel, s.lines, s.label, s.confidence) for s in slots],
+            line,
+            [other for other in lines if other is not line],
+            axis,
+            evidence.text_height,
+        )
+        for line in lines
+    ]

@@ -1,37 +1,32 @@
 """A bar, line or dot chart as the picture alone gives it."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from chartdata import numbers
-from chartdata.chart import Axis, Calibration, Issue
-from chartdata.evidence import ACROSS, LABEL_ROLE, SURE, Box, Direction, Evidence, place_of
-from chartdata.geometry import printed
-from chartdata.geometry.axes import end_note, numeric_axis
-from chartdata.geometry.bars import bar_slots, baseline, measure_bars
+from chartdata.chart import Axis, Issue
+from chartdata.evidence import ACROSS, SURE, Direction, Evidence, Spot, Text, Whisker
+from chartdata.geometry import error_bars, printed, row_doubts
+from chartdata.geometry.axes import numeric_axis
+from chartdata.geometry.bars import baseline, measure_bars
 from chartdata.geometry.dots import dot_slots, dots_of
 from chartdata.geometry.doubts import issue
+from chartdata.geometry.drawn import Measured, drawn_bars, drawn_lines, named
+from chartdata.geometry.groups import outer_labels
 from chartdata.geometry.label_lines import with_values_told_apart
-from chartdata.geometry.lines import Line, corners_left_out, line_slots, numeric_scale
+from chartdata.geometry.legend import legend_entries
 from chartdata.geometry.progression import mend
-from chartdata.geometry.slots import Slot, labelled_slots
+from chartdata.geometry.sides import both_sides, choose_sides
 from chartdata.geometry.titles import axis_title
 from chartdata.geometry.unexplained import unexplained
 
-LEAST_RISE = 50  # pixels; one pixel is then 2% of the range
-LEGIBLE = 0.6  # the reader's confidence in a line of a label
-
 
 @dataclass
-class Measured:
-    along: Direction
-    slots: list[Slot]
-    category_axis: Axis
-    value_axis: Axis
-    axis_issues: list[Issue]  # of the value axis: they matter only to values that rest on it
-    issues: list[Issue] = field(default_factory=list)
-    edges: list[str] = field(default_factory=list)
-    base: float | None = None  # where bars start
-    colour: str | None = None
+class Measurement:
+    series: list[Measured]  # never empty, though its rows may have no marks
+    issues: list[Issue]
+    groups: dict[float, str]  # at each slot's pixel
+    outer_labels: list[Text]
 
 
 def _value_axis(evidence: Evidence, across: Direction) -> tuple[Axis, list[Issue]]:
@@ -40,137 +35,102 @@ def _value_axis(evidence: Evidence, across: Direction) -> tuple[Axis, list[Issue
     return numeric_axis(evidence, across, pixels + [y for trace in evidence.traces[:1] for _, y in trace.points])
 
 
-def _read_line(evidence: Evidence, found: Measured, line: Line) -> None:
-    slots = labelled_slots(evidence, "x")
-    mend(slots)
-    if scale := numeric_scale(slots, evidence.text_height):
-        scale, issues = end_note(evidence, "x", scale, [text for slot in slots for text in slot.lines])
-        found.category_axis.scale, found.category_axis.calibration = scale.scale, scale
-        found.issues += issues
-        for slot in slots:
-            slot.confidence = 1  # they all fit one scale
-    found.slots = line_slots(evidence, slots, line, scale)
-    if not scale and (corners := corners_left_out(found.slots, line, evidence.text_height)):
-        found.issues.append(issue("marks_between_labels", place_of(corners)))
-    found.colour = line.traces[0].colour if line.traces else None
+def _drawn(evidence: Evidence, along: Direction) -> list[Measured]:
+    value_axis, axis_issues = _value_axis(evidence, ACROSS[along])
+    twofold = along == "x" and any(doubt.code == "second_axis" for doubt in axis_issues)
+    sides = both_sides(evidence) if twofold and evidence.chart_type != "dot" else []
+    blank = Measured(along, "bars", [], Axis(scale="category"), value_axis, axis_issues)
+    entries = legend_entries(evidence)
+    if evidence.chart_type == "line":
+        series = drawn_lines(evidence, replace(blank, kind="line"))
+    elif evidence.chart_type == "dot":
+        blank.axis_issues = [doubt for doubt in axis_issues if doubt.code in ("second_axis", "ticks_disagree")]
+        blank.value_axis = replace(value_axis, scale=value_axis.scale or "linear")
+        series = [replace(blank, kind="dots", slots=dot_slots(evidence, value_axis.calibration))]
+    else:
+        scale = (sides[0].axis if sides else value_axis).calibration
+        series = drawn_bars(evidence, blank, baseline(evidence, along, scale), entries)
+    series = named(evidence, series, entries)
+    if sides and series[1:]:
+        chosen, told = choose_sides([(found.name, found.colour, found.kind) for found in series], sides, evidence.paper)
+        for found, side in zip(series, chosen, strict=True):
+            found.value_axis, found.axis_issues, found.second_axis = sides[side].axis, sides[side].issues, bool(side)
+            found.issues += [] if told else [issue("axis_unsure", evidence.plot_area)]
+    elif sides:
+        series[0].value_axis = sides[0].axis
+    return series
 
 
-def _scaled_edges(evidence: Evidence, found: Measured) -> list[Issue]:
-    """A histogram's edges are given as printed, so a multiplier at their axis's end is for a person to apply."""
-    labels = evidence.texts_in_role("x_label")
-    if not (found.edges and labels):
-        return []
-    plain = Calibration("linear", 1, 0, ())
-    scaled, issues = end_note(
-        evidence, "x", plain, [label for label in labels if not numbers.parse_offset(label.text)] or labels
-    )
-    return issues + [issue("multiplier_unsure", evidence.plot_area)] * (scaled != plain)
-
-
-def _measure(found: Measured) -> None:
+def _measure(found: Measured, alone: bool) -> None:
     if not (scale := found.value_axis.calibration):
         return
     if found.base is not None:
-        measure_bars(found.slots, found.along, found.base, scale)
+        measure_bars(found.slots, found.along, found.base, scale, alone)
         return
     for slot in found.slots:
         if slot.spot:
             slot.measure(scale, slot.spot.y)
 
 
-def _read_values(evidence: Evidence, found: Measured) -> None:
-    across, slots = ACROSS[found.along], found.slots
-    printed.attach(evidence, slots, found.along, found.base)
-    if not found.value_axis.calibration and (
-        scale := printed.printed_scale(slots, across, found.base, evidence.text_height)
-    ):
-        found.value_axis.scale, found.value_axis.calibration, found.axis_issues = scale.scale, scale, []
+def _read_values(evidence: Evidence, series: Sequence[Measured]) -> None:
+    first, slots = series[0], [slot for found in series for slot in found.slots]
+    across, base = ACROSS[first.along], first.base
+    for slot in slots:
+        slot.lift = slot.foot - base if slot.foot is not None and base is not None else 0
+    printed.attach(evidence, [(found.slots, found.value_axis.calibration) for found in series], first.along, base)
+    if not first.value_axis.calibration and (scale := printed.printed_scale(slots, across, base, evidence.text_height)):
+        first.value_axis.scale, first.value_axis.calibration = scale.scale, scale
+        first.axis_issues.clear()
         if numbers.ambiguous([slot.printed.text for slot in slots if slot.printed]):
-            found.issues.append(issue("ambiguous_numbers", evidence.plot_area))
-    _measure(found)
-    printed.prefer_printed(slots, across, found.value_axis.calibration, found.base)
+            first.issues.append(issue("ambiguous_numbers", evidence.plot_area))
+    for found in series:
+        _measure(found, alone=not series[1:])
+        printed.prefer_printed(found.slots, across, found.value_axis.calibration, found.base)
 
 
-def _doubt_rows(evidence: Evidence, found: Measured) -> None:
-    marked = [slot.pixel for slot in found.slots if slot.spot]
-    all_printed = all(slot.printed for slot in found.slots if slot.spot and slot.spot.score)
-    for slot in found.slots:
-        if not slot.lines and slot.number is None and not found.edges:
-            slot.doubts.add("unlabelled_marks")
-        elif slot.lines and slot.confidence < LEGIBLE:
-            slot.doubts.add("labels_unsure")
-        if slot.origin == "printed" or evidence.chart_type == "dot":
-            continue
-        if not slot.spot:
-            if found.base is not None or min(marked, default=0) < slot.pixel < max(marked, default=0):
-                slot.doubts.add("missing_marks")
-        elif not slot.spot.score and not found.edges:
-            if all_printed and len(marked) > 1:  # a bar of no height would have had its 0
-                slot.spot = slot.value = None
-            slot.doubts.add("empty_bars" if slot.spot else "missing_marks")
-        elif 0 < slot.spot.score < SURE:
-            slot.doubts.add("marks_unsure")
+def _read_errors(evidence: Evidence, series: Sequence[Measured]) -> list[Issue]:
+    """The segments of a stack have none, since one at its top is that of the total."""
+    spots, whiskers, across = list[Spot](), list[list[Whisker]](), ACROSS[series[0].along]
+    stacked = sum(slot.foot is not None for found in series for slot in found.slots) >= len(series[0].slots) / 2
+    for found in series:
+        marked = [(slot, slot.spot) for slot in found.slots if slot.spot and slot.spot.score]
+        own = error_bars.whiskers_of(evidence, [spot for _, spot in marked], across)
+        if stacked and any(own):
+            return [issue("error_bars", evidence.plot_area)]
+        spots, whiskers = spots + [spot for _, spot in marked], whiskers + own
+        for (slot, spot), tips in zip(marked, own, strict=True):
+            if scale := found.value_axis.calibration:
+                slot.errors = error_bars.lengths(spot, tips, across, scale)
+    return error_bars.error_doubts(evidence, spots, whiskers)
 
 
-def _too_small(found: Measured) -> list[Issue]:
-    """A line that is not level, but rises so little that a pixel is a large share of its range."""
-    scale, spots = found.value_axis.calibration, [slot.spot for slot in found.slots if slot.spot]
-    if not scale or not spots or all(slot.origin == "printed" for slot in found.slots if slot.spot):
-        return []
-    rise = max(spot.y for spot in spots) - min(spot.y for spot in spots)
-    return [issue("low_resolution", place_of(spots))] if 1.5 < rise < LEAST_RISE else []
-
-
-def _unused_labels(evidence: Evidence, found: Measured) -> list[Issue]:
-    """A second tier of labels, such as years under quarters. One alone is more likely the axis's title."""
-    used = [line for slot in found.slots for line in slot.lines]
-    if not used:
-        return [] if found.edges else [issue("no_axis_labels", evidence.plot_area)]
-    (low, high), across = evidence.area.span(found.along), ACROSS[found.along]
-    near, far = Box.around(corner for line in used for corner in line.corners()).span(across)
-    spare = [
-        text
-        for text in evidence.texts_in_role(LABEL_ROLE[found.along])
-        if text not in used and text.confidence > LEGIBLE and low < text.along(found.along) < high
-        if near - 5 * text.height < text.along(across) < far + 5 * text.height
-    ]
-    place = Box.around(corner for text in spare for corner in text.corners()) if spare else None
-    return [issue("unused_labels", place)] if spare[1:] and not found.edges else []
-
-
-def _title(evidence: Evidence, found: Measured) -> str:
+def _title(evidence: Evidence, found: Measured, outer: Sequence[Text]) -> str:
     """The detector can take a label's last line for the axis's title, and the title for a label."""
-    used = {text for slot in found.slots for text in slot.lines}
+    used = {text for slot in found.slots for text in slot.lines} | set(outer)
     spare = [text for text in evidence.texts if text not in used]
     lone = [text.text for text in spare if text.role == "x_label" and found.along == "x" and not found.edges]
     return axis_title(replace(evidence, texts=spare), found.along) or (lone[0] if len(lone) == 1 else "")
 
 
-def measure(evidence: Evidence) -> Measured:
+def measure(evidence: Evidence) -> Measurement:
     along: Direction = "y" if evidence.chart_type == "horizontal_bar" else "x"
     evidence = with_values_told_apart(evidence, along)
-    value_axis, axis_issues = _value_axis(evidence, ACROSS[along])
-    found = Measured(along, [], Axis(scale="category"), value_axis, axis_issues)
-    line = Line.of(evidence) if evidence.chart_type == "line" else None
-    if line:
-        _read_line(evidence, found, line)
-    elif evidence.chart_type == "dot":
-        found.slots = dot_slots(evidence, value_axis.calibration)
-        found.axis_issues = [doubt for doubt in axis_issues if doubt.code in ("second_axis", "ticks_disagree")]
-        found.value_axis = replace(value_axis, scale=value_axis.scale or "linear")
-    else:
-        found.base = baseline(evidence, along, value_axis.calibration)
-        found.slots, found.edges = bar_slots(evidence, along, found.base)
-        found.issues += _scaled_edges(evidence, found)
-    if not found.category_axis.calibration and not found.edges:
+    series = _drawn(evidence, along)
+    first = series[0]
+    counted = first.category_axis.calibration or first.edges
+    for found in () if counted else series:
         mend(found.slots)
+    groups, outer = ({}, []) if counted else outer_labels(evidence, first.slots, along)
     if evidence.chart_type != "dot":
-        _read_values(evidence, found)
-    _doubt_rows(evidence, found)
-    found.issues += _too_small(found) if line else []
-    found.category_axis.title = _title(evidence, found)
-    found.issues += [
-        *_unused_labels(evidence, found),
-        *unexplained(evidence, found.slots, along, found.base or 0, line),
+        _read_values(evidence, series)
+    for found in series:
+        row_doubts.doubt_rows(evidence, found)
+    first.category_axis.title = _title(evidence, first, outer)
+    issues = [
+        *row_doubts.scaled_edges(evidence, first),
+        *row_doubts.too_small(series if evidence.chart_type == "line" else []),
+        *row_doubts.unused_labels(evidence, first, outer),
+        *_read_errors(evidence, series),
+        *unexplained(evidence, series),
     ]
-    return found
+    return Measurement(series, issues, groups, outer)

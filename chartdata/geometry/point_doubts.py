@@ -1,18 +1,15 @@
 """Whether a scatter plot's points are all there is to it."""
 
 import statistics
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.cluster.hierarchy import fclusterdata
 from scipy.spatial import KDTree
 
 from chartdata.chart import Issue
 from chartdata.evidence import SURE, Box, Evidence, Marker, place_of
 from chartdata.geometry.coverage import Coverage
 from chartdata.geometry.doubts import issue
-from chartdata.geometry.legend import legend_entries
 
 CROWDED = 0.2  # where this share of the markers touch, some are likely to be hidden altogether
 
@@ -31,15 +28,6 @@ def _misfits(points: Sequence[Marker], field: Box) -> list[Marker]:
         for point, colour in zip(points, _colours(points), strict=True)
         if not ((np.abs(colours - colour).max(1) < 90) & (np.abs(np.log(sizes / point.size)) < 0.4)).any()
     ]
-
-
-def _looks_differ(points: Sequence[Marker]) -> bool:
-    """Series come in distinct colours or shapes. Colours that shade into each other are a third variable."""
-    least = max(2, 0.08 * len(points))
-    groups = Counter(fclusterdata(_colours(points), 50, "distance", "chebyshev").tolist()) if points[1:] else Counter()
-    shapes = Counter(point.shape for point in points if point.shape != "other" and point.score > 0.6)
-    by_colour = sum(count >= least for count in groups.values()) > 1
-    return by_colour or sum(count >= max(2, 0.2 * len(points)) for count in shapes.values()) > 1
 
 
 def _against_the_ink(evidence: Evidence, points: Sequence[Marker], size: float) -> tuple[list[Marker], list[Box]]:
@@ -76,9 +64,3 @@ def point_doubts(evidence: Evidence, points: list[Marker], set_aside: list[Marke
     touching = [point for point, gap in zip(points, gaps, strict=True) if gap < 1.1 * size]
     if len(touching) > max(2, CROWDED * len(points)):
         yield Issue("points_overlap", "Markers overlap, so some points may be hidden.", place_of(touching))
-    if len(legend_entries(evidence)) > 1 or _looks_differ(points):
-        sentence = "There seem to be several series; all points are given as one."
-        yield Issue("several_series", sentence, evidence.legend or place_of(points))
-    whiskers = [end for end in evidence.error_ends if end.score >= SURE and tree.query((end.x, end.y))[0] > 0.7 * size]
-    if len(whiskers) >= max(2, len(points) / 2):
-        yield issue("error_bars", place_of(whiskers))

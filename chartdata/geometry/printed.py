@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from chartdata import numbers
 from chartdata.chart import Calibration
 from chartdata.evidence import ACROSS, Direction, Evidence, Text
@@ -15,30 +17,55 @@ LEGIBLE = 0.75  # the reader's confidence in a value
 SLACK = 0.008  # of the value axis's length
 
 
-def attach(evidence: Evidence, slots: Sequence[Slot], along: Direction, base: float | None) -> None:
+def _gap(text: Text, slot: Slot, along: Direction, base: float | None, stacked: bool) -> tuple[float, float] | None:
+    """How far a text is from a mark, and from the place where its value would be printed."""
+    across = ACROSS[along]
+    end = slot.spot.along(across) if slot.spot else base
+    if end is None:
+        return None
+    (low, high), mark = text.bounds().span(across), sorted((end, slot.foot or (end if base is None else base)))
+    off_centre = abs(low + high - sum(mark)) / 2
+    if stacked and off_centre > max((mark[1] - mark[0]) / 2, 0.5 * text.height):
+        return None  # the total, or another segment's value
+    return max(low - mark[1], mark[0] - high), off_centre if stacked else max(low - end, end - high, 0)
+
+
+def attach(
+    evidence: Evidence,
+    series: Sequence[tuple[Sequence[Slot], Calibration | None]],
+    along: Direction,
+    base: float | None,
+) -> None:
     """Gives each slot the number nearest to its mark. `base` is where bars start; a value may be inside its bar."""
     across, area, height = ACROSS[along], evidence.data_area, evidence.text_height
-    pitch = min(pitch_of(slots), 12 * height)
+    marks = [(slot, scale) for slots, scale in series for slot in slots if slot.spot or not series[1:]]
+    places = np.array([slot.spot.along(along) if series[1:] and slot.spot else slot.pixel for slot, _ in marks])
+    pitch, stacked = min(pitch_of(series[0][0]), 12 * height), any(slot.foot is not None for slot, _ in marks)
     found: dict[int, list[tuple[float, Text]]] = {}
     for text in evidence.texts:
-        stray = text.role == "other" and area.holds(text.x, text.y) and base is not None
-        if not (slots and (text.role == "value" or stray) and re.search(r"\d", text.text)):
+        stray, number = (
+            text.role == "other" and area.holds(text.x, text.y) and base is not None,
+            numbers.parse_any(text.text),
+        )
+        if not (marks and ((text.role == "value" and re.search(r"\d", text.text)) or (stray and number))):
             continue
-        slot = min(slots, key=lambda slot: abs(slot.pixel - text.along(along)))
-        end = slot.spot.along(across) if slot.spot else base
-        if end is None or abs(slot.pixel - text.along(along)) > (0.15 if stray else 0.4) * pitch + 2:
-            continue
-        (low, high), mark = text.bounds().span(across), sorted((end, end if base is None else base))
-        gap = max(low - mark[1], mark[0] - high)
-        if gap < (1.5 if stray else 3) * height and (not stray or numbers.parse_any(text.text)):
-            found.setdefault(id(slot), []).append((max(low - end, end - high, 0), text))
-    for slot in slots:
-        near = sorted(found.get(id(slot), []), key=lambda pair: pair[0])
+        offsets, near = np.abs(places - text.along(along)), []
+        for index in np.flatnonzero(
+            offsets <= min((0.15 if stray else 0.4) * pitch + 2, offsets.min() + 3 * bool(series[1:]))
+        ):
+            slot, scale = marks[index]
+            if (gaps := _gap(text, slot, along, base, stacked)) and gaps[0] < (1.5 if stray else 3) * height:
+                level, rounding = slot.level(across), last_digit(text.text, "point") / 2
+                fits = number and scale and level is not None and agrees(scale, number.value, level, rounding)
+                near.append((not fits, gaps[1], id(slot)))
         if near:
-            text = replace(near[0][1], text=numbers.closed_up(near[0][1].text))
+            found.setdefault(min(near)[2], []).append((min(near)[1], text))
+    for slot, _ in marks:
+        if own := sorted(found.get(id(slot), []), key=lambda pair: pair[0]):
+            text = replace(own[0][1], text=numbers.closed_up(own[0][1].text))
             # Wider than its place, it may be two values run together; beside another, it may be half of one.
             crowded = along == "x" and not text.angle and text.width > 1.5 * pitch
-            split = any(math.dist(text.point(0.5), other.point(-0.5)) < height for _, other in near[1:])
+            split = any(math.dist(text.point(0.5), other.point(-0.5)) < height for _, other in own[1:])
             slot.printed = replace(text, confidence=0) if crowded or split else text
 
 
@@ -77,7 +104,7 @@ def scale_of(
     slots: Sequence[Slot], values: Sequence[float], across: Direction, base: float | None, height: float
 ) -> Calibration | None:
     """The scale that puts most of these values at their marks, if three places agree. A bar's foot may count as 0."""
-    known = [(s.spot.along(across), v) for s, v in zip(slots, values, strict=True) if s.spot and not math.isnan(v)]
+    known = [(s.level(across) or 0, v) for s, v in zip(slots, values, strict=True) if s.spot and not math.isnan(v)]
     for pairs in (known, [*known, (base, 0.0)]) if base is not None and known else (known,):
         pixels, levels = [pixel for pixel, _ in pairs], [value for _, value in pairs]
         slack = max(0.2 * height, 0.015 * (max(pixels) - min(pixels))) if pairs else 0
@@ -104,7 +131,7 @@ def prefer_printed(slots: Sequence[Slot], across: Direction, scale: Calibration 
     """A legible printed value replaces a measurement that it agrees with. With no scale, nothing confirms it."""
 
     def verdict(slot: Slot, shown: float, convention: numbers.Convention) -> tuple[float, float, bool]:
-        pixel = slot.spot.along(across) if slot.spot else base
+        pixel = slot.level(across) if slot.spot else base
         value = in_axis_units(scale, shown, pixel)
         rounding = last_digit(slot.printed.text.rstrip("*"), convention) / 2 if slot.printed else 0
         rounding *= scale.multiplier if scale and value != shown else 1
@@ -121,7 +148,7 @@ def prefer_printed(slots: Sequence[Slot], across: Direction, scale: Calibration 
         if not fits:
             slot.doubts.add("values_disagree")
         elif not (scale and slot.spot) or agrees(
-            scale, value, slot.spot.along(across), min(rounding, _coarsest(scale))
+            scale, value, slot.level(across) or 0, min(rounding, _coarsest(scale))
         ):
             slot.value, slot.precision, slot.origin = value, rounding, "printed"
 

@@ -2,14 +2,28 @@
 
 from dataclasses import replace
 
+from chartdata.alphabet import UNKNOWN
 from chartdata.chart import Chart, Issue
-from chartdata.evidence import Evidence, Route
+from chartdata.evidence import Box, Evidence, Route
 from chartdata.geometry.categorical import read_categorical
 from chartdata.geometry.crowding import unmerged
+from chartdata.geometry.doubts import issue
+from chartdata.geometry.facets import facets, merged
 from chartdata.geometry.scatter import read_scatter
-from chartdata.geometry.titles import chart_title
 
 SURE_OF_TYPE = 0.8
+
+
+def _unread(chart: Chart, evidence: Evidence) -> list[Issue]:
+    """Text in the table that Donut could not read. Matcha's word for such a label is a guess, too."""
+    axes = [axis for axis in (chart.x_axis, chart.y_axis, chart.second_y_axis) if axis]
+    says = [text for axis in axes for text in (axis.title, *axis.labels)]
+    says += [text for series in chart.series for text in (series.name, series.group)]
+    unread = [text for text in evidence.texts if UNKNOWN in text.text]
+    labels = [text for text in unread if text.role.endswith("_label")]
+    if unread and (labels[1:] or any(UNKNOWN in text for text in says)):
+        return [issue("unknown_script", Box.enclosing(text.bounds() for text in unread))]
+    return []
 
 
 def read(evidence: Evidence, route: Route = "auto") -> Chart:
@@ -19,10 +33,16 @@ def read(evidence: Evidence, route: Route = "auto") -> Chart:
         sentence = "This is blank, or is not a bar chart, line chart, dot plot or scatter plot."
         return Chart(status="unsupported", issues=[Issue("not_a_chart", sentence)], evidence=evidence)
     tidied = unmerged(replace(evidence, decoded=None) if route == "geometry" else evidence)
-    chart = read_scatter(tidied) if kind == "scatter" else read_categorical(tidied, route)
+
+    def read_panel(panel: Evidence) -> Chart:
+        return read_scatter(panel) if kind == "scatter" else read_categorical(panel, route)
+
+    panels = facets(tidied)
+    chart = merged([(name, read_panel(panel)) for name, panel in panels]) if panels else read_panel(tidied)
+    chart.issues += _unread(chart, evidence)
     if evidence.type_scores[kind] < SURE_OF_TYPE and (chart.issues or not evidence.tried_type):
         sentence = f"The chart's type is uncertain. It was read as {kind}; pass --type if that is wrong."
         chart.issues.append(Issue("type_unsure", sentence))
-    chart.chart_type, chart.evidence, chart.title = kind, evidence, chart_title(evidence) or chart.title
+    chart.chart_type, chart.evidence = kind, evidence
     chart.status = "check" if chart.issues else "ok"
     return chart

@@ -5,19 +5,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
+from scipy.optimize import linear_sum_assignment
 
 from chartdata.evidence import ACROSS, Decoded, Evidence, Route
 from chartdata.geometry import printed
 from chartdata.geometry.decoded import Row, Table, parse_table
 from chartdata.geometry.doubts import issue
-from chartdata.geometry.legend import legend_entries
-from chartdata.geometry.measured import LEGIBLE, Measured
+from chartdata.geometry.drawn import Measured
+from chartdata.geometry.legend import Entry, legend_entries
+from chartdata.geometry.measured import Measurement
 from chartdata.geometry.pairing import comparable, likeness, pair
-from chartdata.geometry.slots import Slot
+from chartdata.geometry.slots import LEGIBLE, Slot
 from chartdata.numbers import spell
 
-Columns = list[tuple[str, list[Slot]]]  # each series' name and rows
 ESTIMATE = 0.1  # how far Matcha's unconfirmed values may be off, as a share of the table's largest
 SURE_OF_LABEL = 0.9
 UNSOUND = {"axis_uncalibrated", "ticks_disagree", "reversed_axis", "few_ticks", "labels_unsure"}
@@ -82,19 +84,19 @@ def _rows(found: Measured, table: Table) -> tuple[list[Row | None], list[Row]]:
 def _take(slot: Slot, value: float, found: Measured, spread: float) -> None:
     """Makes Matcha's value the slot's, and says whether the picture bears it out."""
     scale, across = found.value_axis.calibration, ACROSS[found.along]
-    value = printed.in_axis_units(scale, value, slot.spot.along(across) if slot.spot else None)
+    value = printed.in_axis_units(scale, value, slot.level(across))
     if slot.origin == "printed" and math.isclose(value, slot.value or 0):
         return
     measured, counted = slot.value, slot.precision == 0
     if counted or slot.origin == "printed":
         fits = value == measured
     else:
-        fits = bool(scale and slot.spot and printed.agrees(scale, value, slot.spot.along(across)))
+        fits = bool(scale and slot.spot and printed.agrees(scale, value, slot.level(across) or 0))
     slot.precision = float(
         f"{ESTIMATE * spread if measured is None else abs(value - measured) + (slot.precision or 0):.2g}"
     )
     slot.value, slot.origin = value, "model"
-    slot.doubts -= {"missing_marks", "empty_bars", "marks_unsure", "count_unsure", "values_disagree"}
+    slot.doubts -= {"missing_marks", "empty_bars", "marks_unsure", "marks_hidden", "count_unsure", "values_disagree"}
     if not fits:
         slot.doubts.add("uncorroborated" if measured is None else "values_disagree")
 
@@ -104,8 +106,8 @@ def _confirm(slot: Slot, value: float, found: Measured) -> None:
     scale, across = found.value_axis.calibration, ACROSS[found.along]
     if value == slot.value:
         slot.doubts.discard("count_unsure")
-    if scale and slot.spot and slot.precision and printed.agrees(scale, value, slot.spot.along(across)):
-        slot.doubts.discard("marks_unsure")
+    if scale and slot.spot and slot.precision and printed.agrees(scale, value, slot.level(across) or 0):
+        slot.doubts -= {"marks_unsure", "marks_hidden"}
         digits = [
             re.sub(r"\D", "", says).strip("0") for says in (spell(value), slot.printed.text if slot.printed else "")
         ]
@@ -126,30 +128,29 @@ def _distrusts_the_axis(evidence: Evidence, found: Measured, values: Sequence[fl
     return bool(printed.scale_of(found.slots, values, ACROSS[found.along], None, 2.5 * evidence.text_height))
 
 
-def reconcile(evidence: Evidence, decoded: Decoded, found: Measured, route: Route) -> tuple[Columns, str]:
-    """Returns the series, and the title that Matcha read. On the `matcha` route its values always stand."""
-    table = _table(evidence, decoded)
-    if route == "auto" and decoded.ending == "repeating" and any(slot.value is not None for slot in found.slots):
-        return [("", found.slots)], ""
-    rows, spare = _rows(found, table)
-    spread = max((abs(value) for row in table.rows for value in row.values if value), default=0)
-    doubts = {doubt.code for doubt in found.issues}.union(*(slot.doubts for slot in found.slots))
-    faults = [decoded.ending] * (decoded.ending != "complete") + ["ragged"] * table.ragged
-    faults += ["ambiguous_numbers"] * (table.ambiguous and not found.value_axis.calibration)
-    remarks = [issue(code, evidence.plot_area) for code in faults]
-    remarks += [issue("extra_rows", evidence.plot_area, [row.label for row in spare])] if spare else []
-    if table.names[1:] and (route == "matcha" or doubts & {"several_series", "unexplained_ink"}):
-        found.issues = [issue("several_series", evidence.legend or evidence.plot_area), *found.issues, *remarks]
-        columns: Columns = []
-        precision = float(f"{ESTIMATE * spread:.2g}")
-        for column, name in enumerate(table.names):
-            own = [(slot, row.values[column]) for slot, row in zip(found.slots, rows, strict=True) if row]
-            slots = [replace(slot, value=v, spot=None, origin="model", precision=precision) for slot, v in own]
-            columns.append((name or f"Series {column + 1}", slots))
-        for slot in found.slots:
-            slot.doubts &= {"labels_unsure"}
-        return columns, table.title
-    values = [math.nan if not row or row.values[0] is None else row.values[0] for row in rows]
+def _values(rows: Sequence[Row | None], column: int | None) -> list[float]:
+    cells = [row.values[column] if row and column is not None else None for row in rows]
+    return [math.nan if cell is None else cell for cell in cells]
+
+
+def _columns(
+    series: Sequence[Measured], rows: Sequence[Sequence[Row | None]], table: Table, spread: float
+) -> dict[int, int]:
+    """Matcha's column for each series that has one, by their names and their values."""
+    if len(table.names) < 2 and len(series) == 1:
+        return {0: 0}
+    gain = likeness([found.name for found in series], table.names)
+    for (index, column), _ in np.ndenumerate(gain):
+        pairs = zip(series[index].slots, _values(rows[index], column), strict=True)
+        near = [abs(slot.value - value) <= 0.03 * spread for slot, value in pairs if slot.value is not None]
+        gain[index, column] += sum(near) / max(len(near), 1)
+    return dict(np.column_stack(linear_sum_assignment(gain, maximize=True)).tolist())
+
+
+def _reconcile_series(
+    evidence: Evidence, found: Measured, values: Sequence[float], spread: float, route: Route
+) -> bool:
+    """Returns whether Matcha's word stands for any of it."""
     overruled = route == "matcha" or _distrusts_the_axis(evidence, found, values)
     nothing_found = not any(slot.spot for slot in found.slots)
     for slot, value in zip(found.slots, values, strict=True):
@@ -162,7 +163,41 @@ def reconcile(evidence: Evidence, decoded: Decoded, found: Measured, route: Rout
             _confirm(slot, value, found)
     if overruled:
         found.slots = [slot for slot in found.slots if slot.lines or slot.number is None]
-    relied_on = overruled or any(slot.origin == "model" for slot in found.slots)
-    between = found.category_axis.calibration  # rows between numeric labels are no surprise
-    found.issues += [remark for remark in remarks if relied_on or (remark.code == "extra_rows" and not between)]
-    return [("", found.slots)], table.title
+    return overruled or any(slot.origin == "model" for slot in found.slots)
+
+
+def _settle_name(found: Measured, says: str, entries: Sequence[Entry]) -> None:
+    unsure = any(entry.name == found.name and min(t.confidence for t in entry.lines) < LEGIBLE for entry in entries)
+    if not found.name or (unsure and Levenshtein.normalized_similarity(found.name, says) > 0.5):
+        found.name = says
+
+
+def reconcile(evidence: Evidence, decoded: Decoded, measurement: Measurement, route: Route) -> str:
+    """Mends the measurement, and returns the title that Matcha read. On the `matcha` route its values always stand."""
+    table, series, entries = _table(evidence, decoded), measurement.series, legend_entries(evidence)
+    first, slots = series[0], [slot for found in series for slot in found.slots]
+    if route == "auto" and decoded.ending == "repeating" and any(slot.value is not None for slot in slots):
+        return ""
+    rows, spares = (list(parts) for parts in zip(*(_rows(found, table) for found in series), strict=True))
+    spread = max((abs(value) for row in table.rows for value in row.values if value), default=0)
+    doubts = {doubt.code for doubt in measurement.issues + [doubt for found in series for doubt in found.issues]}
+    doubts = doubts.union(*(slot.doubts for slot in slots))
+    columns = _columns(series, rows, table, spread) if table.names else {}
+    incomplete = doubts & {"several_series", "series_missing"} or ("unexplained_ink" in doubts and not series[1:])
+    unmeasured = [column for column in range(len(table.names)) if column not in columns.values()]
+    for column in unmeasured if route == "matcha" or incomplete else ():
+        blanks = [Slot(slot.pixel, slot.lines, slot.label, slot.confidence, slot.number) for slot in first.slots]
+        columns[len(series)] = column
+        series.append(replace(first, slots=blanks, issues=[], name="", colour=None, line=None))
+        rows.append(rows[0])
+    relied_on = False
+    for index, found in enumerate(series):
+        relied_on |= _reconcile_series(evidence, found, _values(rows[index], columns.get(index)), spread, route)
+        if series[1:] and index in columns:
+            _settle_name(found, table.names[columns[index]], entries)
+    faults = [decoded.ending] * (decoded.ending != "complete") + ["ragged"] * table.ragged
+    faults += ["ambiguous_numbers"] * (table.ambiguous and not first.value_axis.calibration)
+    measurement.issues += [issue(code, evidence.plot_area) for code in faults if relied_on]
+    if spares[0] and (relied_on or not first.category_axis.calibration):  # rows between numeric labels are no surprise
+        measurement.issues.append(issue("extra_rows", evidence.plot_area, [row.label for row in spares[0]]))
+    return table.title

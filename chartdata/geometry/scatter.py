@@ -8,12 +8,16 @@ from dataclasses import replace
 from scipy.spatial import KDTree
 
 from chartdata.chart import Axis, Chart, Issue, Mark, Series
-from chartdata.evidence import SURE, Box, Evidence, Marker
-from chartdata.geometry.axes import numeric_axis
+from chartdata.evidence import ACROSS, SURE, Box, Direction, Evidence, Marker
+from chartdata.geometry import error_bars
 from chartdata.geometry.dotted import grid_dashes, line_dots
+from chartdata.geometry.doubts import issue
 from chartdata.geometry.legend import legend_entries
+from chartdata.geometry.point_axes import PointAxis, point_axis
 from chartdata.geometry.point_doubts import point_doubts
-from chartdata.numbers import supported
+from chartdata.geometry.point_series import PointSeries, point_series
+from chartdata.geometry.sides import both_sides, choose_sides
+from chartdata.geometry.titles import chart_title
 
 MOST_POINTS = 2000
 RELATIVE = 0.5
@@ -28,7 +32,7 @@ def _field(evidence: Evidence, x_axis: Axis, y_axis: Axis) -> Box:
 
 def _candidates(evidence: Evidence, field: Box) -> tuple[list[Marker], list[Marker]]:
     """Markers that may be data, and sure ones set aside as bits of dotted lines, or as just off the plot."""
-    samples = [sample for sample, _ in legend_entries(evidence)]
+    samples = [entry.sample for entry in legend_entries(evidence)]
     side = max(field.width, field.height)
     words = [text for text in evidence.texts if text.confidence > 0.5 and text.width > text.height * 0.5]
     kept, set_aside = [], []
@@ -57,12 +61,52 @@ def _near_misses(candidates: Sequence[Marker], points: Sequence[Marker]) -> list
     return [m for m in candidates if m.score > 0.7 * SURE and m.size > 0.7 * size and tree.query((m.x, m.y))[0] > size]
 
 
+def _series(
+    evidence: Evidence, found: PointSeries, x_axis: PointAxis, y_axis: PointAxis
+) -> tuple[list[Series], list[Issue]]:
+    """One for each group. Error bars are those along the value axis, which is y unless y holds categories."""
+    across: Direction = "x" if y_axis.slots else "y"
+    scale, labelled = (x_axis if y_axis.slots else y_axis).axis.calibration, y_axis if y_axis.slots else x_axis
+    whiskers = dict(zip(found.points, error_bars.whiskers_of(evidence, found.points, across), strict=True))
+    ordered = sorted(found.points, key=lambda point: point.y) if y_axis.slots else found.points
+    groups: dict[str, list[Mark]] = {}
+    for point, x in [(point, point.x) for point in ordered] if y_axis.slots else _left_to_right(ordered):
+        if scale:
+            precision, place = float(f"{scale.precision(point.along(across)):.2g}"), point.along(ACROSS[across])
+            errors = error_bars.lengths(point, whiskers[point], across, scale)
+            mark = Mark(x_axis.value(x), y_axis.value(point.y), "measured", (x, point.y), precision, *errors)
+            groups.setdefault(labelled.group(place), []).append(replace(mark, category=labelled.category(place)))
+    series = [Series(marks, "points", found.name, group, found.colour, found.shape) for group, marks in groups.items()]
+    return series, error_bars.error_doubts(evidence, found.points, list(whiskers.values()))
+
+
+def _add_series(chart: Chart, evidence: Evidence, points: list[Marker], x_axis: PointAxis, y_axis: PointAxis) -> None:
+    found, doubts = point_series(evidence, points, legend_entries(evidence))
+    y_axes, chosen = [y_axis], [0] * len(found)
+    if found[1:] and any(doubt.code == "second_axis" for doubt in y_axis.issues) and (sides := both_sides(evidence)):
+        chosen, told = choose_sides([(own.name, own.colour, "points") for own in found], sides, evidence.paper)
+        y_axes, doubts = (
+            [PointAxis(side.axis, side.issues) for side in sides],
+            doubts | (set() if told else {"axis_unsure"}),
+        )
+        chart.y_axis, chart.second_y_axis = sides[0].axis, sides[1].axis
+        chart.issues = x_axis.issues + sides[0].issues + sides[1].issues
+    for number, (own, side) in enumerate(zip(found, chosen, strict=True), 1):
+        own.name = own.name or (f"Series {number}" if found[1:] else "")
+        series, issues = _series(evidence, own, x_axis, y_axes[side])
+        chart.series += [replace(part, second_axis=bool(side)) for part in series]
+        doubts |= {doubt.code for doubt in issues}
+    chart.issues += [issue(code, evidence.plot_area) for code in sorted(doubts)]
+
+
 def read_scatter(evidence: Evidence) -> Chart:
-    sure = [marker for marker in evidence.markers if marker.score >= SURE]
-    x_axis, x_issues = numeric_axis(evidence, "x", [marker.x for marker in sure])
-    y_axis, y_issues = numeric_axis(evidence, "y", [marker.y for marker in sure])
-    chart = Chart(x_axis=x_axis, y_axis=y_axis, issues=x_issues + y_issues)
-    field = _field(evidence, x_axis, y_axis)
+    sure = [m for m in _candidates(evidence, evidence.data_area)[0] if m.score >= SURE]
+    x_axis = point_axis(evidence, "x", sure)
+    y_axis = point_axis(evidence, "y", sure, numeric=x_axis.axis.scale not in ("linear", "log"))
+    chart = Chart(
+        title=chart_title(evidence), x_axis=x_axis.axis, y_axis=y_axis.axis, issues=x_axis.issues + y_axis.issues
+    )
+    field = _field(evidence, x_axis.axis, y_axis.axis)
     candidates, set_aside = _candidates(evidence, field)
     points = _likely(candidates)
     if not points:
@@ -71,26 +115,13 @@ def read_scatter(evidence: Evidence) -> Chart:
         chart.issues.append(
             Issue("too_many_points", f"There are more than {MOST_POINTS:,} points.", evidence.plot_area)
         )
-    elif (across := x_axis.calibration) and (up := y_axis.calibration):
-        marks = [
-            Mark(
-                supported(across.value(point.x), across.precision(point.x)),
-                supported(up.value(point.y), up.precision(point.y)),
-                "measured",
-                (point.x, point.y),
-                float(f"{up.precision(point.y):.2g}"),
-            )
-            for point in _left_to_right(points)
-        ]
-        entries = legend_entries(evidence)
-        name = entries[0][1].text if len(entries) == 1 else ""
-        shape, colour = statistics.mode(point.shape for point in points), max(points, key=lambda p: p.score).colour
-        chart.series = [Series(marks, "points", name, colour=colour, marker=shape)]
+    elif x_axis.usable and y_axis.usable:
+        _add_series(chart, evidence, points, x_axis, y_axis)
         chart.issues += point_doubts(evidence, points, set_aside + _near_misses(candidates, points), field)
     return chart
 
 
-def _left_to_right(points: Sequence[Marker]) -> list[Marker]:
+def _left_to_right(points: Sequence[Marker]) -> list[tuple[Marker, float]]:
     """Points that share an x, as near as pixels can tell, get the same x and go from the bottom up."""
     columns: list[list[Marker]] = []
     for point in sorted(points, key=lambda point: point.x):
@@ -99,7 +130,7 @@ def _left_to_right(points: Sequence[Marker]) -> list[Marker]:
         else:
             columns.append([point])
     return [
-        replace(point, x=round(statistics.mean(member.x for member in column), 3))
+        (point, round(statistics.mean(member.x for member in column), 3))
         for column in columns
         for point in sorted(column, key=lambda point: -point.y)
     ]

@@ -3,8 +3,8 @@
 import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -13,7 +13,9 @@ from chartdata.evidence import Box, Direction, Evidence, Spot, Text
 from chartdata.geometry.label_lines import follows, label_lines
 from chartdata.geometry.labels import anchors, positions
 from chartdata.geometry.titles import joined
-from chartdata.numbers import supported
+from chartdata.numbers import parse_any, supported
+
+LEGIBLE = 0.6  # the reader's confidence in a line of a label
 
 
 @dataclass
@@ -22,12 +24,15 @@ class Slot:
     lines: list[Text] = field(default_factory=list)  # empty where a label was skipped or missed
     label: str = ""
     confidence: float = 0  # of the label
-    number: float | None = None  # the place's own value, along a numeric axis
+    number: float | str | None = None  # the place's own value, along an axis of numbers or dates
     spot: Spot | None = None  # a bar's end, the top dot, or a point of a line
+    foot: float | None = None  # where a segment of a stack starts
+    lift: float = 0  # how far its end is from where it would be if it stood alone
     printed: Text | None = None  # the value beside the mark
     value: float | None = None
     precision: float | None = None
     origin: Origin = "measured"
+    errors: tuple[float | None, float | None] = (None, None)
     doubts: set[str] = field(default_factory=set)  # issue codes
 
     @staticmethod
@@ -39,6 +44,10 @@ class Slot:
         points = [corner for line in self.lines for corner in line.corners()]
         points += [(self.spot.x, self.spot.y)] if self.spot else []
         return Box.around(points, 3) if points else None
+
+    def level(self, across: Direction) -> float | None:
+        """The pixel on the value axis that shows this mark's own value."""
+        return self.spot.along(across) - self.lift if self.spot else None
 
     def measure(self, scale: Calibration, pixel: float) -> None:
         precision = scale.precision(pixel)
@@ -100,6 +109,24 @@ def _rejoined(slots: list[Slot]) -> list[Slot]:
     ]
 
 
+def _in_one_piece(slots: list[Slot], marks: Sequence[float], height: float) -> list[Slot]:
+    """A long label can be found in pieces. Side by side and together centred on a mark, they are one."""
+    whole = []
+    for mark, group in groupby(slots, lambda slot: min(marks, key=lambda at: abs(at - slot.pixel))):
+        pieces = list(group)
+        spans = [Box.enclosing(line.bounds() for line in piece.lines).span("x") for piece in pieces]
+        close = all(after[0] - before[1] < 0.9 * height for before, after in pairwise(spans))
+        if (
+            pieces[1:]
+            and close
+            and abs((spans[0][0] + spans[-1][1]) / 2 - mark) < height
+            and not any(parse_any(p.label) for p in pieces)
+        ):
+            pieces = [replace(Slot.of(mark, [line for piece in pieces for line in piece.lines]), confidence=0.5)]
+        whole += pieces
+    return whole
+
+
 def labelled_slots(evidence: Evidence, direction: Direction, marks: Sequence[float] = ()) -> list[Slot]:
     """One slot a label. `marks` are the places of bars or columns of dots, which say which lines belong together."""
     lines = label_lines(evidence, direction)
@@ -108,7 +135,8 @@ def labelled_slots(evidence: Evidence, direction: Direction, marks: Sequence[flo
     height = statistics.median(line.height for line in lines)
     places = np.array(positions(evidence, lines, direction))
     if direction == "x" and statistics.median(line.angle for line in lines) == 0:
-        return _rejoined(_gathered(places, lines, 1.1 * height))
+        slots = _rejoined(_gathered(places, lines, 1.1 * height))
+        return _in_one_piece(slots, marks, height) if len(slots) > len(marks) > 1 else slots
     slanted, ends = any(line.angle % 90 for line in lines), np.array(anchors(evidence, lines, direction))
     gaps = np.diff(np.sort(ends))
     if slanted and len(lines) > 2 and gaps.min() > 0.55 * np.median(gaps) and gaps.max() < 2.6 * np.median(gaps):

@@ -30,9 +30,13 @@ def chart_title(evidence: Evidence) -> str:
 
 
 def axis_title(evidence: Evidence, direction: Direction) -> str:
+    return joined(title_lines(evidence, direction))
+
+
+def title_lines(evidence: Evidence, direction: Direction) -> list[Text]:
     area = evidence.area
 
     def names(text: Text) -> Direction:
         return "y" if abs(text.angle) > 45 or not area.left < text.x < area.right else "x"
 
-    return joined(text for text in evidence.texts_in_role("axis_title") if names(text) == direction)
+    return [text for text in evidence.texts_in_role("axis_title") if names(text) == direction]

@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -30,14 +31,15 @@ def read_file(path: Path) -> bytes:
         raise ImageError(f"the file cannot be opened: {error.strerror}") from None
 
 
-def decode(data: bytes) -> Iterator[np.ndarray]:
+def decode(data: bytes, skipped: int = 0) -> Iterator[np.ndarray]:
     """Every page of a TIFF, and the first frame of anything else."""
     if not data:
         raise ImageError("the file is empty")
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             image = Image.open(io.BytesIO(data), formats=FORMATS)
-        yield from map(from_pil, ImageSequence.Iterator(image) if image.format == "TIFF" else [image])
+        frames = ImageSequence.Iterator(image) if image.format == "TIFF" else iter([image])
+        yield from map(from_pil, islice(frames, skipped, None))
     except Image.DecompressionBombError:
         raise ImageError(TOO_LARGE) from None
     except UnidentifiedImageError:
@@ -46,6 +48,10 @@ def decode(data: bytes) -> Iterator[np.ndarray]:
         raise
     except Exception as error:  # Pillow's parsers raise nearly every kind
         raise ImageError(f"the picture is damaged or cut short ({error})") from None
+
+
+def page(path: Path, number: int) -> np.ndarray:
+    return next(decode(read_file(path), number - 1))
 
 
 def from_array(array: np.ndarray) -> np.ndarray:

@@ -9,8 +9,10 @@ from chartdata import fonts
 from chartdata.chart import Chart
 from chartdata.evidence import SURE, Evidence, Spot
 from chartdata.numbers import spell
+from chartdata.skew import straightened
 
 AREA, TEXT, TICK, MARK, DOUBT = "#009e73", "#56b4e9", "#0050c8", "#e6007e", "#e68a00"
+SERIES = (MARK, "#00a000", "#7a00e6", "#00a6b8", "#b35900", "#e60000", "#666600")
 WIDTHS = 900, 1800
 FONT_SIZE = 13
 
@@ -52,16 +54,28 @@ def _draw_findings(sheet: _Sheet, chart: Chart, evidence: Evidence) -> None:
         for marker in evidence.markers:
             if marker.score < SURE or not chart.marks:
                 sheet.ring(marker.x, marker.y, DOUBT, 4)
-    for mark, pixel in ((mark, mark.pixel) for mark in chart.marks if mark.pixel):
-        sheet.ring(*pixel, MARK)
-        if chart.chart_type != "scatter":
+    for tip in evidence.whiskers if any(mark.error_minus or mark.error_plus for mark in chart.marks) else ():
+        sheet.cross(tip, AREA)
+
+
+def _draw_marks(sheet: _Sheet, chart: Chart) -> None:
+    names = list(dict.fromkeys(series.name for series in chart.series))
+    for series in chart.series:
+        colour = SERIES[names.index(series.name) % len(SERIES)]
+        placed = [(mark, mark.pixel) for mark in series.marks if mark.pixel]
+        for mark, pixel in placed:
+            sheet.ring(*pixel, colour)
             x, y = sheet.at(*pixel)
-            value = mark.x if chart.chart_type == "horizontal_bar" else mark.y
-            sheet.say(x, y + 9, spell(float(value)), MARK, "mt")
+            if chart.chart_type != "scatter":
+                sheet.say(
+                    x, y + 9, spell(float(mark.x if chart.chart_type == "horizontal_bar" else mark.y)), colour, "mt"
+                )
+            if names[1:] and mark is placed[-1][0]:
+                sheet.say(x, y - 8, series.name[:24], colour, "mb")
 
 
 def overlay(picture: np.ndarray, chart: Chart) -> Image.Image:
-    image = Image.fromarray(picture)
+    image = Image.fromarray(straightened(picture, chart.evidence.skew) if chart.evidence else picture)
     zoom = min(max(max(image.size), WIDTHS[0]), WIDTHS[1]) / max(image.size)
     image = image.resize((round(image.width * zoom), round(image.height * zoom)), Image.Resampling.LANCZOS)
     notes = [f"{chart.chart_type or 'no chart'}: {chart.status}, {len(chart.marks)} marks"]
@@ -72,6 +86,7 @@ def overlay(picture: np.ndarray, chart: Chart) -> Image.Image:
     sheet = _Sheet(page, zoom)
     if chart.evidence:
         _draw_findings(sheet, chart, chart.evidence)
+    _draw_marks(sheet, chart)
     for number, issue in enumerate(chart.issues, 1):
         if issue.place:
             left, top, right, bottom = sheet.at(*issue.place)

@@ -27,11 +27,15 @@ def show(charts: Iterable[Chart], console: Console) -> None:
         for issue in chart.issues:
             console.print(_text(f"  {issue.sentence}"))
         if chart.marks:
-            headings = {"series": "series"} if chart.series[1:] else {}
+            rows = list(chart.rows())
+            headings = {name: name for name in ("group", "series") if len({row[name] for row in rows}) > 1}
             headings |= {"x": chart.x_axis.title or "x", "y": chart.y_axis.title or "y"}
+            headings |= {"y": "y", "y_title": "axis"} if chart.second_y_axis else {}
+            errors = {"error_minus": "error −", "error_plus": "error +"}
+            headings |= {name: says for name, says in errors.items() if any(row[name] for row in rows)}
             table = Table(box=box.SIMPLE_HEAD)
             for heading in headings.values():
                 table.add_column(_text(heading), justify="right", overflow="fold")
-            for row in chart.rows():
+            for row in rows:
                 table.add_row(*(_text(row[column]) for column in headings))
             console.print(table)

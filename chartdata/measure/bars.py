@@ -1,71 +1,17 @@
-"""Bar ends: the detector says where to look, and the pixels give the edge and its width."""
+"""Every bar end and joint of a chart, with the fills on both sides of it."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 from scipy import ndimage
 from scipy.signal import find_peaks
 
-from chartdata.evidence import SURE, BarEnd
-from chartdata.measure.maps import BAR_WIDTH, UNIT, Maps
-from chartdata.measure.peaks import spots
-
-FAINTEST = 10  # levels, in the channel that changes most
-OUTLINE = 35
-MOST = 400
-
-
-def _rows(picture: np.ndarray, first: int, last: int) -> np.ndarray:
-    return picture[np.arange(first, last).clip(0, len(picture) - 1)]
-
-
-def _edge(picture: np.ndarray, end: BarEnd, slack: float) -> tuple[float, float]:
-    """The row and height of the sharpest step near a guess. Whiskers are too narrow to move a median."""
-    reach, half = math.ceil(2.5 * slack) + 2, max(0.35 * end.width, 1)
-    first, columns = round(end.y) - reach - 1, slice(max(round(end.x - half), 0), round(end.x + half))
-    strip = _rows(picture[:, columns], first, round(end.y) + reach + 1)
-    if not strip.size:
-        return end.y, 0
-    steps = np.abs(np.diff(np.median(strip, axis=1), axis=0)).max(1)
-    rows = first + 1 + np.arange(len(steps))
-    best = int((steps * np.exp(-(((rows - end.y) / slack) ** 2) / 2)).argmax())
-    near = np.abs(rows - rows[best]) <= 2  # both sides of an outline, whose middle is the value
-    if steps[near].sum() < FAINTEST:
-        return end.y, 0
-    return float(np.average(rows[near], weights=(steps[near] - 0.15 * steps[best]).clip(0))), float(steps[best])
-
-
-def _widened(picture: np.ndarray, end: BarEnd) -> BarEnd | None:
-    """Follows the step from bar to background both ways. A bar drawn as an outline has none."""
-    row, column = round(end.y), min(int(end.x), picture.shape[1] - 1)
-    step = _rows(picture, row + 1, row + 4).mean(0) - _rows(picture, row - 4, row - 1).mean(0)
-    half = max(round(0.3 * end.width), 1)
-    usual = np.median(step[max(column - half, 0) : column + half + 1], axis=0)
-    if np.abs(usual).max() < 1.5 * FAINTEST:
-        return None
-    bridge = np.ones((1, 2 * int(min(end.width / 12, 3)) + 1), np.uint8)  # over hatching, and a whisker
-    same = (step @ usual > 0.45 * usual @ usual) & (np.linalg.norm(step - usual, axis=1) < 0.8 * np.linalg.norm(usual))
-    alike = cv2.morphologyEx(same.astype(np.uint8)[None], cv2.MORPH_CLOSE, bridge)[0]
-    breaks = np.flatnonzero(np.pad(alike, 1) == 0) - 1
-    left, right = breaks[breaks <= column].max() + 1, breaks[breaks >= column].min()
-    return replace(end, x=float(left + right) / 2, width=float(right - left)) if right - left > 0.6 * end.width else end
-
-
-def _is_hatching(picture: np.ndarray, end: BarEnd, depth: int) -> bool:
-    """A line across a bar with one fill on both sides, which is not the background's."""
-    row, half = round(end.y), end.width / 2
-
-    def colour(first: int, last: int, offset: float, reach: float) -> np.ndarray:
-        columns = np.arange(round(end.x + offset - reach), round(end.x + offset + reach) + 1)
-        patch = _rows(picture[:, columns.clip(0, picture.shape[1] - 1)], row + first, row + last)
-        return np.asarray(np.percentile(patch.reshape(-1, 3), 60, axis=0))
-
-    above, below = colour(-depth, -1, 0, 0.6 * half), colour(1, depth, 0, 0.6 * half)
-    flanks = [colour(-depth, depth, side * (1.25 * half + 3), 1) for side in (-1, 1)]
-    return bool(np.abs(above - below).max() < 15 and max(np.abs(flank - above).max() for flank in flanks) > 40)
+from chartdata.evidence import SURE, BarEnd, Box, Evidence, Fill, Sample, rgb
+from chartdata.measure.appearance import fill_of
+from chartdata.measure.bar_ends import detected_ends, edge, same, widened
+from chartdata.measure.maps import Maps
+from chartdata.measure.painted import legend_palette, repainted
 
 
 def _joints(picture: np.ndarray, end: BarEnd, depth: int) -> list[BarEnd]:
@@ -84,45 +30,59 @@ def _joints(picture: np.ndarray, end: BarEnd, depth: int) -> list[BarEnd]:
         sides = fill[[max(at - depth, 0), min(at + depth, last)]]
         abrupt = steps[at - 2] > 0.75 * np.abs(fill[min(at + depth + 2, last)] - fill[max(at - depth - 2, 0)]).max()
         if abrupt and abs(at - row) > depth and all(np.abs(sides - paper).max(1).min() > 20 for paper in backgrounds):
-            joint = _widened(picture, replace(end, y=_edge(picture, replace(end, y=at), 1.5)[0]))
+            joint = widened(picture, replace(end, y=edge(picture, replace(end, y=at), 1.5)[0]))
             if joint and abs(joint.x - end.x) < 2 and abs(joint.width - end.width) < 4:
                 joints.append(joint)
     return joints
 
 
-def _same(end: BarEnd, other: BarEnd, slack: float) -> bool:
-    return abs(other.y - end.y) < slack and abs(other.x - end.x) < max(other.width, end.width) / 2
+def _with_joints(picture: np.ndarray, ends: list[BarEnd], depth: int) -> list[BarEnd]:
+    for end in [end for end in ends if end.score >= SURE]:
+        for joint in _joints(picture, end, depth):
+            ends = [other for other in ends if not same(joint, other, 3) or other.score >= joint.score]
+            ends += [] if any(same(joint, other, 3) for other in ends) else [joint]
+    return ends
 
 
-def bar_ends(looks: Sequence[Maps], picture: np.ndarray, horizontal: bool) -> list[BarEnd]:
-    """From the detector's looks at several scales, the closest first."""
-    upright = picture.swapaxes(0, 1) if horizontal else picture
-    found: list[BarEnd] = []
-    for maps in looks:
-        for spot in spots(maps, "bar_end")[:MOST]:
-            width = math.exp(np.clip(maps.traits_at(spot)[BAR_WIDTH], -2, 4)) * UNIT / maps.scale
-            end = BarEnd(*((spot.y, spot.x) if horizontal else (spot.x, spot.y)), spot.score, width)
-            row, sharpness = _edge(upright, end, max(1.3 / maps.scale, 1.2))
-            end = replace(end, y=row)
-            if _is_hatching(upright, end, max(round(9 / looks[0].scale), 6)) and spot.score < 0.7:
-                continue
-            if filled := _widened(upright, end):
-                borne_out = abs(filled.width / end.width - 1) < 0.25 and abs(filled.x - end.x) < 0.15 * end.width
-                end = replace(filled, score=round(min(end.score + 0.15 * borne_out, 1), 3))
-            elif sharpness < OUTLINE:  # a grid line, more likely
-                end = replace(end, score=round(end.score * 0.6, 3))
-            for index, other in enumerate(found):
-                if _same(end, other, 2.5 / maps.scale):
-                    found[index] = replace(other, score=max(other.score, end.score))
-                    break
-            else:
-                found.append(end)
-    for end in [end for end in found if end.score >= SURE]:
-        for joint in _joints(upright, end, max(round(4 / looks[0].scale), 4)):
-            found = [other for other in found if not _same(joint, other, 3) or other.score >= joint.score]
-            found += [] if any(_same(joint, other, 3) for other in found) else [joint]
-    places = [(end.y, end.x) if horizontal else (end.x, end.y) for end in found]
+def _with_sides(picture: np.ndarray, ends: Sequence[BarEnd], height: float, turned: bool) -> list[BarEnd]:
+    def fill(end: BarEnd, way: int) -> Fill:
+        others = [(o.y - end.y) * way for o in ends if o.score >= SURE and abs(o.x - end.x) < end.width / 2]
+        room = min([gap for gap in others if gap > 1.5] + [5 * height])
+        inset, half = min(0.25 * height + 1, room / 3), max(0.4 * end.width - 1, 0.5)
+        rows = np.arange(inset, room - inset + 0.01) * way + end.y
+        columns = np.arange(-half, half + 0.01)
+        columns = columns[np.abs(columns) > min(0.2 * height, half / 3)] + end.x  # beside a whisker's stem
+        cells = (
+            np.sort(at).astype(int).clip(0, side - 1) for at, side in zip((rows, columns), picture.shape, strict=False)
+        )
+        patch = picture[np.ix_(*cells)]
+        return fill_of(patch.swapaxes(0, 1) if turned else patch)
+
+    return [replace(end, sides=(fill(end, -1), fill(end, 1))) for end in ends]
+
+
+def _changes_colour(end: BarEnd) -> bool:
+    """Coarse hatching changes a row's colour, but not the fill's."""
+    return bool(end.sides and np.abs(rgb(end.sides[0].colour) - rgb(end.sides[1].colour)).max() > 20)
+
+
+def bar_ends(looks: Sequence[Maps], picture: np.ndarray, evidence: Evidence, legend: Sequence[Sample]) -> list[BarEnd]:
+    turned, height = evidence.chart_type == "horizontal_bar", evidence.text_height
+    upright, (left, top, right, bottom) = picture.swapaxes(0, 1) if turned else picture, evidence.data_area
+    ends = _with_sides(upright, detected_ends(looks, upright, turned), height, turned)
+    if len(palette := legend_palette(legend, evidence.paper, ends)):
+        area = Box(top, left, bottom, right) if turned else evidence.data_area
+        ends = repainted(upright, ends, palette, area, height)
+    else:
+        jointed = _with_joints(upright, ends, max(round(4 / looks[0].scale), 4))
+        pairs = zip(jointed, _with_sides(upright, jointed, height, turned), strict=True)
+        ends = [end for end, sided in pairs if end in ends or _changes_colour(sided)]
     return [
-        BarEnd(round(x, 2), round(y, 2), end.score, round(end.width, 1))
-        for (x, y), end in zip(places, found, strict=True)
+        replace(
+            end,
+            x=round(end.y if turned else end.x, 2),
+            y=round(end.x if turned else end.y, 2),
+            width=round(end.width, 1),
+        )
+        for end in _with_sides(upright, ends, height, turned)
     ]

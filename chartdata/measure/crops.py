@@ -13,12 +13,14 @@ MARGIN = 0.33  # of the text's height: room for descenders, and for the detector
 STRETCH = 1.3  # wider letters give CTC a blank frame between repeated digits
 
 
-def cut(grey: np.ndarray, text: Text) -> np.ndarray:
+def cut(
+    grey: np.ndarray, text: Text, height: int = HEIGHT, stretch: float = STRETCH, margin: float = MARGIN
+) -> np.ndarray:
     """Returns float32 with the background at 0 and the ink near 1, whatever their colours."""
-    tall, wide = text.height * (1 + 2 * MARGIN), text.width + 2 * MARGIN * text.height
-    width = int(np.clip(round(wide / tall * HEIGHT * STRETCH), 8, MAX_WIDTH))
-    oversample = min(math.ceil(tall / HEIGHT), 6)  # warping alone would skip thin strokes of large text
-    columns, rows = width * oversample, HEIGHT * oversample
+    tall, wide = text.height * (1 + 2 * margin), text.width + 2 * margin * text.height
+    width = int(np.clip(round(wide / tall * height * stretch), 8, MAX_WIDTH * height // HEIGHT))
+    oversample = min(math.ceil(tall / height), 6)  # warping alone would skip thin strokes of large text
+    columns, rows = width * oversample, height * oversample
     cos, sin = math.cos(math.radians(text.angle)), math.sin(math.radians(text.angle))
     linear = np.array([[cos, sin], [-sin, cos]]) * [wide / columns, tall / rows]
     shift = np.array([text.x - 0.5, text.y - 0.5]) - linear @ [(columns - 1) / 2, (rows - 1) / 2]
@@ -29,7 +31,7 @@ def cut(grey: np.ndarray, text: Text) -> np.ndarray:
         flags=cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    ink = cv2.resize(crop, (width, HEIGHT), interpolation=cv2.INTER_AREA).astype(np.float32)
+    ink = cv2.resize(crop, (width, height), interpolation=cv2.INTER_AREA).astype(np.float32)
     ink -= np.median(ink[::2, ::2])
-    middle = ink[HEIGHT // 4 : -HEIGHT // 4]
+    middle = ink[height // 4 : -height // 4]
     return ink * (math.copysign(1, middle.mean()) / max(float(np.abs(middle).max()), 16.0))

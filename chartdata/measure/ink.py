@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from chartdata.evidence import SURE, Evidence, Ink
+from chartdata.evidence import SURE, Evidence, Ink, rgb
+from chartdata.measure.appearance import commonest
 from chartdata.measure.window import Window
 
 THRESHOLDS = 16, 48  # levels: above the noise of compression, and below a pale second series
@@ -37,6 +38,16 @@ def _background(pixels: np.ndarray, clear: np.ndarray) -> np.ndarray:
         near = np.abs(miss).max(1) < tolerance
         surface += np.linalg.solve(known[near].T @ known[near] + np.eye(6), known[near].T @ miss[near])
     return np.asarray(terms @ surface)
+
+
+def paper(evidence: Evidence, window: Window, picture: np.ndarray) -> np.ndarray:
+    """The plot area's commonest colour, unless that is a series' own: bars can fill most of it."""
+    inside = window.pixels[window.cells_of(evidence.area)]
+    colour = commonest((inside if inside.size else window.pixels)[::3, ::3])
+    swatches = [rgb(sample.fill.colour) for sample in evidence.legend_samples if sample.fill]
+    painted = "bar" in str(evidence.chart_type) and any(np.abs(colour - swatch).max() < 20 for swatch in swatches)
+    rim = np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
+    return commonest(rim) if painted else colour
 
 
 def ink(evidence: Evidence, window: Window) -> Ink:

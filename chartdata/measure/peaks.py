@@ -3,9 +3,11 @@
 import cv2
 import numpy as np
 from scipy.spatial import KDTree
+from scipy.special import softmax
 
 from chartdata.evidence import SHAPES, Marker, Spot
-from chartdata.measure.maps import HEAT_STRIDE, MARKER_SIZE, SHAPE, UNIT, Maps
+from chartdata.measure.appearance import marker_colour
+from chartdata.measure.maps import FILLED, HEAT_STRIDE, MARKER_SIZE, SHAPE, UNIT, Maps
 
 FLOOR = 0.2
 MOST = 4000
@@ -32,26 +34,16 @@ def spots(maps: Maps, name: str) -> list[Spot]:
     return [Spot(*row) for row in found.astype(float).round(3).tolist()]
 
 
-def _colour(picture: np.ndarray, spot: Spot, size: float) -> str:
-    """The colour within a marker that is least like its surroundings."""
-
-    def patch(reach: float) -> np.ndarray:
-        side = 2 * max(round(reach), 1) + 1
-        return cv2.getRectSubPix(picture, (side, side), (spot.x - 0.5, spot.y - 0.5)).reshape(-1, 3).astype(int)
-
-    inside = patch(size * 0.4)
-    contrast = np.abs(inside - np.median(patch(size * 1.3), axis=0)).sum(1)
-    return "#" + bytes(np.median(inside[contrast >= np.percentile(contrast, 60)], axis=0).astype(np.uint8)).hex()
+def marker_at(spot: Spot, maps: Maps, picture: np.ndarray) -> Marker:
+    traits = maps.traits_at(spot)
+    size = round(float(np.exp(np.clip(traits[MARKER_SIZE], -2, 2.5))) * UNIT / maps.scale, 2)
+    odds, filled = softmax(traits[SHAPE].astype(float)), round(float(np.clip(traits[FILLED], 0, 1)), 2)
+    shape, colour = SHAPES[int(odds.argmax())], marker_colour(picture, spot, size, filled > 0.5)
+    return Marker(spot.x, spot.y, spot.score, size, shape, colour, filled, tuple(odds.round(2).tolist()))
 
 
 def markers(maps: Maps, picture: np.ndarray) -> list[Marker]:
-    found: list[Marker] = []
-    for spot in spots(maps, "marker"):
-        traits = maps.traits_at(spot)
-        size = round(float(np.exp(np.clip(traits[MARKER_SIZE], -2, 2.5))) * UNIT / maps.scale, 2)
-        shape = SHAPES[int(traits[SHAPE].argmax())]
-        found.append(Marker(spot.x, spot.y, spot.score, size, shape, _colour(picture, spot, size)))
-    return _distinct(found)
+    return _distinct([marker_at(spot, maps, picture) for spot in spots(maps, "marker")])
 
 
 def _distinct(found: list[Marker]) -> list[Marker]:

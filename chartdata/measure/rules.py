@@ -4,7 +4,6 @@ The detector leans towards the label's middle, which many programs put a pixel o
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -50,5 +49,5 @@ def snapped(grey: np.ndarray, ticks: Sequence[Spot], direction: Direction, area:
         shifts = {tick: found for tick, found in shifts.items() if abs(found - usual) < 1.5 * unit}
         if len(shifts) >= max(2, 0.6 * len(sure)):
             moved = [round(tick.along(direction) + shifts.get(tick, usual), 3) for tick in ticks]
-            return [replace(tick, **{str(direction): at}) for tick, at in zip(ticks, moved, strict=True)]
+            return [tick.moved(direction, at) for tick, at in zip(ticks, moved, strict=True)]
     return list(ticks)

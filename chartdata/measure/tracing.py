@@ -1,14 +1,16 @@
 """Follows data lines. The detector tells them from grids and axes, and their colour gives their exact course."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from scipy import ndimage
 
-from chartdata.evidence import Box, Trace
+from chartdata.evidence import Box, Trace, spelt
 from chartdata.measure.maps import HEAT_STRIDE, Maps
 from chartdata.measure.window import Window
 
-MOST = 6
+MOST = 12
 SHORTEST = 0.06  # of the window's width
 INKED = 0.4
 
@@ -94,14 +96,16 @@ def _off_the_grid(contrast: np.ndarray, inside: tuple[slice, slice], reach: int)
     return np.asarray(0.55 * cv2.dilate(heat, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2)))
 
 
-def traces(maps: Maps, window: Window, area: Box, legend: Box | None) -> list[Trace]:
+def traces(maps: Maps, window: Window, area: Box, legend: Sequence[Box], expected: bool) -> list[Trace]:
     """The likeliest line first. Each is taken out of the heat before the next is looked for."""
     heat, cell = _heat(maps, window), max(round(HEAT_STRIDE / maps.scale / window.cell), 1)
+    if not expected and (heat > 0.5).any(0).mean() < 0.2:
+        return []
     pixels, paper = window.pixels.astype(np.float32), cv2.medianBlur(window.pixels, 31).astype(np.float32)
-    if (heat > 0.35).any(0).mean() < 0.4:
+    if expected and (heat > 0.35).any(0).mean() < 0.4:
         heat = np.maximum(heat, _off_the_grid(np.abs(pixels - paper).max(2), window.cells_of(area), cell + 1))
-    if legend:
-        heat[window.cells_of(legend)] *= 0.3
+    for box in legend:
+        heat[window.cells_of(box)] *= 0.3
     shortest, found = max(SHORTEST * heat.shape[1], 8), []
     for _ in range(MOST):
         seeds = heat > 0.35
@@ -118,7 +122,7 @@ def traces(maps: Maps, window: Window, area: Box, legend: Box | None) -> list[Tr
             break
         width, score = _stroke_width(middles), float(near[rows, columns].mean())
         points = (middles[:, :2] * window.cell + (window.left, window.top)).round(2)
-        says = "#" + bytes(colour.astype(np.uint8)).hex()
+        says = spelt(colour)
         found.append(Trace(tuple(map(tuple, points.tolist())), round(score, 3), round(width * window.cell, 2), says))
         for course in (middles[:, :2], np.column_stack([columns, rows])):
             cv2.polylines(heat, [course.astype(np.int32)], False, (0,), round(width) + 4 * cell + 2)

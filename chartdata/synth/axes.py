@@ -63,8 +63,8 @@ class AxisArt:
                     folded = [wrap(pen, label, pen.size * dice.uniform(7, 9)) for label in labels]
                     if abs(self.angle) > 55 and (max(map(len, folded)) + 1) * pen.size * LEADING < pitch:
                         self.blocks = folded
-        elif self.look.name == "matplotlib" and self.direction == "x" and dice.chance(0.3):
-            self.angle = dice.uniform(55, 90)
+        elif self.look.name == "matplotlib" and self.direction == "x" and dice.chance(0.45):
+            self.angle = dice.uniform(62, 90)
         elif dice.chance(self.look.unusual + 0.1 * (self.direction == "x")):
             self.angle = dice.weighted({dice.uniform(-85, 85): 4, 45: 1, 90: 1.3, -90: 0.4})
         elif self.look.name == "base R" and self.direction == "y" and self.ruler.scale != "category":

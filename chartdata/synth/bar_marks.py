@@ -37,7 +37,7 @@ class BarArt(MarkArt):
     def _raw_points(self, at: tuple[float, float], width: float, colour: Colour) -> None:
         """The observations behind a mean. They are not marks."""
         house = self._house("raw points")
-        if self.whisker and not self.turned and house.chance(0.12):
+        if self.whisker and not self.turned and house.chance(0.18):
             spread = (width / 6, 2 * self.error * self.across.area.height)
             places = self.dice.numpy.normal(at, spread, (house.randint(3, 10), 2))
             paint = Paint(house.choice([BLACK, blend(colour, WHITE, 0.5), grey(0.5)]), alpha=house.uniform(0.5, 1))

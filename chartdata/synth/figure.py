@@ -143,8 +143,10 @@ def draw_chart(dice: Dice, look: Look, kind: str) -> Canvas | None:
     anchor = dice.weighted({0: 5, -1: 1.5, 1: 0.2})
     canvas.lines(title_pen, title, width / 2 + anchor * width * 0.46, title_y, "chart_title", anchor=anchor)
     caption_y = height - (len(caption) * LEADING / 2 + 3.2 * page) * size
-    caption_at = (width * 0.68, height / 2) if beside else (6, caption_y)
-    canvas.lines(replace(look.pen, face=dice.choice(["regular", "italic"])), caption, *caption_at, "other", anchor=-1)
+    caption_x, caption_y = (width * 0.68, height / 2) if beside else (6, caption_y)
+    canvas.lines(
+        replace(look.pen, face=dice.choice(["regular", "italic"])), caption, caption_x, caption_y, "other", anchor=-1
+    )
     if page:
         furniture.web_page(dice, look, canvas)
     elif dice.chance(0.07):

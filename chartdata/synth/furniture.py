@@ -37,14 +37,14 @@ def annotate(dice: Dice, look: Look, canvas: Canvas, area: Box) -> None:
         width, height = max(map(pen.width, lines)), pen.size * 1.3 * len(lines)
         left, top = emptiest(dice, canvas, area, width, height)
         canvas.lines(pen, lines, left, top + height / 2, "other", anchor=-1)
-        if dice.chance(0.4):
+        if dice.chance(0.55):
             tail = left + width / 2, top + height + 2
             tip = tail[0] + dice.uniform(-50, 50), tail[1] + dice.uniform(15, 50)
             marks = [mark.at for series in canvas.scene.series for mark in series.marks]
             nearest = np.array(min(marks, key=lambda at: math.dist(at, tip), default=tip))
             if 25 < (far := math.dist(nearest, tail)) < 120:  # it points at a mark
                 tip = tuple(nearest + (tail - nearest) * dice.uniform(6, 13) / far)
-            canvas.arrow(tail, tip, stroke, dice.uniform(6, 11), dice.chance(0.7))
+            canvas.arrow(tail, tip, stroke, dice.uniform(6, 14), dice.chance(0.75))
     if dice.chance(0.08):
         x, y = dice.uniform(area.left, area.right), dice.uniform(area.top, area.bottom)
         ends = dice.choice([[(area.left, y), (area.right, y)], [(x, area.top), (x, area.bottom)]])

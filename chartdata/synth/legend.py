@@ -22,12 +22,13 @@ class LegendArt:
         self.place = "below" if look.name == "web" and dice.chance(0.7) else self.place
         limit = size * dice.uniform(6, 10) if dice.chance(0.3) and self.place != "ends" else width * 0.4
         self.blocks = [wrap(self.pen, name, limit)[:4] for name in names]
-        self.indent = size * (dice.uniform(2.7, 3.4) if lines or look.name == "matplotlib" else dice.uniform(1.7, 2.9))
+        self.indent = size * (dice.uniform(2.7, 3.4) if lines or look.name == "matplotlib" else dice.uniform(1.1, 2.9))
         self.spacing = size * dice.uniform(0.05, 0.7)
-        self.widths = [self.indent + max(map(self.pen.width, block)) + size * 0.6 for block in self.blocks]
+        gap = size * dice.uniform(0.1, 1)
+        self.widths = [self.indent + max(map(self.pen.width, block)) + gap for block in self.blocks]
         if max(self.widths) > width * 0.33 and self.place in ("right", "ends"):
             self.place = "inside"
-        wanted = {"inside": dice.choice([1, 1, 1, 2, 3, 5]), "right": 1, "ends": 1}.get(self.place, len(names))
+        wanted = {"inside": dice.choice([1, 1, 1, 2, 2, 3, 5]), "right": 1, "ends": 1}.get(self.place, len(names))
         room = width * (0.65 if self.place == "inside" else 0.95)
         self.columns = max(min(wanted, len(names), int(room / max(self.widths))), 1)
         if wanted >= len(names) and sum(self.widths) < room:

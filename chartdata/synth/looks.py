@@ -129,8 +129,8 @@ def _random_look(dice: Dice, name: str, scatter: bool) -> Look:
 
 
 def random_look(dice: Dice, scatter: bool = False) -> Look:
-    weights = {"excel": 4, "sheets": 0.7, "ggplot": 1.8, "base R": 1.3, "prism": 1.5, "matplotlib": 3, "print": 4.5}
-    name = dice.weighted(weights | {"web": 0.7 if scatter else 3, "random": 8 if scatter else 3})
+    weights = {"excel": 4, "sheets": 0.7, "ggplot": 1.8, "base R": 1.3, "prism": 1.5, "matplotlib": 3.8, "print": 4.5}
+    name = dice.weighted(weights | {"web": 0.7 if scatter else 4.5, "random": 8 if scatter else 3})
     look = _random_look(dice, name, scatter)
     faint = Stroke(blend(look.pen.colour, look.panel, dice.uniform(0.7, 0.9)))
     ggplot_theme: dict[str, Any] = {"panel": grey(0.92), "grid": Stroke(WHITE, 1.3), "spines": "none"}
@@ -169,7 +169,7 @@ class Glyph:
     @staticmethod
     def random(dice: Dice, look: Look, colour: Colour, size: float, code: str | None = None) -> "Glyph":
         code = code or dice.weighted({code: weight for code, (_, weight) in SYMBOLS.items()})
-        thin = dice.uniform(0.5, max(1.1, min(size / 5, 2.5)))
+        thin = dice.uniform(0.5, max(1.1, min(size / 4.5, 3.2)))
         rim = Stroke(dice.choice([look.pen.colour, blend(colour, BLACK, 0.4)]), min(thin, 1.3))
         paints = {
             Paint(colour): 9,

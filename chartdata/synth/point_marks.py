@@ -27,7 +27,7 @@ class PointArt(MarkArt):
             code = "o"
         alike = house.chance(0.5) and self.look.name != "print"
         if not alike and len(self.table.series) > 1 and house.chance(0.75):
-            usual = house.sample("osD^", 4) + ["v", "o", "x", "+"]
+            usual = [*house.sample("osD^", 4), *"vox+"]
             code = usual[index // house.choice([1, 1, 2])]
         glyph = Glyph.random(house if alike else self.dice, self.look, series.colour, self.size, code)
         series.shape, series.filled = SYMBOLS[glyph.code][0], glyph.paint.fill == series.colour

@@ -147,9 +147,9 @@ def _experiment(dice: Dice, along: Ruler, across: Ruler, count: int, kind: str) 
 def _scatter(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Table:
     along, across = number_ruler(dice, padded, most[0], 0.4), number_ruler(dice, padded, most[1])
     pattern = dice.weighted(
-        {"even": 3, "chain": 0.8, "uniform": 4, "cloud": 3, "lattice": 1, "skewed": 1, "means": 1.2}
+        {"even": 3, "chain": 0.8, "uniform": 4, "cloud": 3, "lattice": 1, "skewed": 1, "means": 1.2, "counts": 0.8}
     )
-    if dice.chance(0.14 + 0.2 * (count > 1)):
+    if dice.chance(0.12 + 0.28 * (count > 1)):
         return _experiment(dice, along, across, count, "scatter")
     if pattern == "means":
         along = category_ruler(dice, dice.randint(2, 7))
@@ -173,6 +173,8 @@ def _scatter(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Tab
         if pattern == "lattice":
             cells = [(len(ruler.ticks) - 1) * dice.choice([1, 2, 2, 5, 5]) for ruler in (along, across)]
             x, y = (np.unique((np.column_stack([x, y]) * cells).round(), axis=0) / cells).T
+        if pattern == "counts":  # rows of points that crowd each other
+            x, y = x**2, np.round(y * (levels := dice.randint(3, 12))) / levels
         if pattern == "means":
             x = along.share(np.array(along.ticks) + 0.15 * (index - (count - 1) / 2))
             y = dice.numpy.uniform(0.15, 0.85, len(x))
@@ -276,6 +278,11 @@ def random_table(dice: Dice, kind: str, padded: bool, most: tuple[int, int]) -> 
     else:
         table = _dots(dice, most) if kind == "dot" else _bars(dice, kind, most, count)
     table.names = [name[:40].strip() for name in text.categories(dice, count)]
+    if dice.chance(0.12):  # doses or settings
+        step = dice.choice([0.02, 0.1, 0.5, 1, 5, 25])
+        table.names = list(
+            map(text.number_speller(dice, step, 40 * step), (dice.randint(1, 30) + np.arange(count)) * step)
+        )
     if kind in ("line", "vertical_bar") and count < 3 and not (table.groups or table.histogram) and dice.chance(0.1):
         table.second = _second_table(dice, table, most[1])
     for ruler in (table.along, table.across):

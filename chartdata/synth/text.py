@@ -170,7 +170,8 @@ def categories(dice: Dice, count: int) -> list[str]:
         labels.append(dice.choice(["{}+", ">{}", "≥{}"]).format((count - 1) * step))
     else:
         stem = dice.choice(["", "", phrase(dice, 1) + " ", phrase(dice, 1)[:3] + ". "])
-        codes = [jumble(dice) for _ in range(count)], string.ascii_uppercase * 4, dice.sample(range(9999), count)
+        initials = ["".join(dice.choices(string.ascii_uppercase, k=3)) for _ in range(count)]
+        codes = [jumble(dice) for _ in initials], string.ascii_uppercase * 4, dice.sample(range(9999), count), initials
         labels = [f"{stem}{code}" for code in dice.choice(codes)[:count]]
     limit = dice.randint(8, 22) if dice.chance(0.15) else 60
     labels = [label if len(label) <= limit else label[:limit].rstrip() + "..." for label in labels]

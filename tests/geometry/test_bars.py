@@ -100,25 +100,11 @@ def test_dates_at_the_left_edges_of_their_bars():
     assert pairs(read(evidence)) == list(zip(dates, (10, 20, 30, 15), strict=True))
 
 
-@pytest.mark.parametrize("shift", [0, 22])
-def test_stacks_and_groups_are_never_ok(shift):
-    evidence = bars()
-    first = [replace(end, x=end.x - shift, width=40) for end in evidence.bar_ends]
-    evidence.bar_ends = [*(replace(end, x=end.x + 2 * shift, y=end.y - 30) for end in first), *first]
-    chart = read(evidence)
-    assert (pairs(chart), codes(chart)) == (RIGHT, {"several_series"})
-
-
 def test_bars_that_float_are_never_ok():
     evidence = bars()
     ends, evidence.bar_ends = evidence.bar_ends, []
     inked(evidence, *(Box(end.x - 25, end.y, end.x + 25, end.y + 50) for end in ends)).bar_ends = ends
     assert codes(read(evidence)) == {"unexplained_ink"}
-
-
-def test_whiskers_that_the_detector_missed_are_seen_in_the_ink():
-    stems = [Box(end.x - 1, end.y - 15, end.x + 1, end.y) for end in bars().bar_ends]
-    assert codes(read(inked(bars(), *stems))) == {"error_bars"}
 
 
 @pytest.mark.parametrize("labels", [("0", "60", "70", "80", "90"), ("0", "10", "20", "30", "500")])
@@ -188,12 +174,6 @@ def test_the_title_under_a_label_is_not_its_second_line_but_a_wrapped_line_is():
     evidence.texts += [text("(old)", 110, 370, "x_label"), text("(new)", 410, 370, "axis_title")]
     axis = read(evidence).x_axis
     assert (axis.labels, axis.title) == (["Ash (old)", "Birch", "Cedar", "Oak (new)"], "Tree")
-
-
-def test_a_second_tier_of_labels_is_reported():
-    evidence = bars()
-    evidence.texts += [text("Soft", 160, 390, "x_label"), text("Hard", 360, 390, "x_label")]
-    assert codes(read(evidence)) == {"unused_labels"}
 
 
 YEARS = ["2001", "2002", "2003", "2004", "2005", "2006"]
@@ -269,7 +249,7 @@ def test_bin_edges_that_do_not_rise_are_doubted():
 def test_a_stack_whose_joints_are_faint_is_never_ok():
     evidence = bars()
     evidence.bar_ends += [replace(end, y=end.y + 30, score=0.5) for end in evidence.bar_ends]
-    assert codes(read(evidence)) == {"several_series"}
+    assert codes(read(evidence)) == {"series_unnamed"}
 
 
 def test_a_tick_with_neither_label_nor_bar_is_reported():

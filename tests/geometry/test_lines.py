@@ -77,13 +77,6 @@ def test_slanted_labels_that_end_short_of_their_points():
     assert pairs(read(evidence)) == RIGHT
 
 
-def test_a_second_line_is_never_ok():
-    evidence = line()
-    evidence.traces.append(trace(middles(4), (2, 3, 4, 5)))
-    chart = read(evidence)
-    assert (pairs(chart), codes(chart)) == (RIGHT, {"several_series"})
-
-
 def test_markers_whose_line_was_not_found_are_given_and_doubted():
     evidence = line()
     evidence.traces, evidence.markers = [], [Marker(x, level(v)) for x, (_, v) in zip(middles(4), RIGHT, strict=True)]
@@ -117,7 +110,10 @@ def test_corners_between_categories_are_reported():
 def test_lines_of_two_colours_side_by_side_are_two_series():
     evidence = line()
     evidence.traces = [trace([110, 210], (10, 20)), replace(trace([310, 410], (30, 15)), colour="#ff0000")]
-    assert codes(read(evidence)) == {"several_series"}
+    assert [[mark.x for mark in series.marks] for series in read(evidence).series] == [
+        ["Ash", "Birch"],
+        ["Cedar", "Oak"],
+    ]
 
 
 def test_two_corners_that_look_like_markers_do_not_hide_the_others():

@@ -76,11 +76,11 @@ def test_a_printed_value_that_both_readers_set_against_its_bar_stays_in_doubt():
     assert (pairs(chart), codes(chart)) == (RIGHT, {"values_disagree"})
 
 
-def test_several_series_come_from_matcha_and_are_never_ok():
+def test_matcha_names_series_that_have_no_legend():
     evidence = bars("Tree | 2019 | 2020;Ash | 10 | 4;Birch | 20 | 4;Cedar | 30 | 4;Oak | 15 | 4")
     evidence.bar_ends += [replace(end, y=end.y - 30) for end in evidence.bar_ends]
     chart = read(evidence)
-    assert ([series.name for series in chart.series], codes(chart)) == (["2019", "2020"], {"several_series"})
+    assert ([series.name for series in chart.series], codes(chart)) == (["2019", "2020"], {"series_unnamed"})
 
 
 def test_a_series_that_only_matcha_sees_is_left_out():

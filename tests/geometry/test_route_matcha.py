@@ -85,7 +85,7 @@ def test_several_series_keep_their_names_and_are_not_ok():
     chart = read(bars("Tree | 2019 | 2020;Ash | 1 | 2;Birch | 3 | -", ("Ash", "Birch"), ()))
     rows = [(row["series"], row["x"], row["y"]) for row in chart.rows()]
     assert rows == [("2019", "Ash", 1), ("2020", "Ash", 2), ("2019", "Birch", 3)]
-    assert "several_series" in codes(chart)
+    assert "uncorroborated" in codes(chart)
 
 
 def test_horizontal_bars_run_from_the_top():

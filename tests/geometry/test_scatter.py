@@ -43,7 +43,6 @@ def test_letters_and_things_outside_the_plot_are_not_points():
     [
         ([Marker(300, 200, 0.3)], "points_unsure"),
         ([Marker(163, 265), Marker(165, 268)], "points_overlap"),
-        ([Marker(200, 100, colour="#ff0000"), Marker(300, 100, colour="#ff0000")], "several_series"),
     ],
 )
 def test_doubts(extra, code):

@@ -50,7 +50,8 @@ def test_a_bars_end_is_found_to_the_pixel(down, right, horizontal):
     picture[100:236, 80:130] = (40, 110, 220)
     at = (105 + right, 100 + down)[:: -1 if horizontal else 1]
     maps = maps_of(TrueSeries("", (0, 0, 0), marks=[TrueMark(0, 0, at, 44, AREA)]))
-    (end,) = bar_ends([maps, maps], picture.swapaxes(0, 1) if horizontal else picture, horizontal)
+    evidence = Evidence(400, 400, {"horizontal_bar" if horizontal else "vertical_bar": 1})
+    (end,) = bar_ends([maps, maps], picture.swapaxes(0, 1) if horizontal else picture, evidence, [])
     assert ((end.x, end.y)[:: -1 if horizontal else 1], end.width) == ((105, 100), 50)
 
 
@@ -60,7 +61,7 @@ def test_a_change_of_fill_is_a_joint_unless_it_is_gradual(fading, ends):
     picture[100:236, 80:130] = (240, 130, 20)
     picture[170:236, 80:130, 2] = np.linspace(20, 600, 66).clip(0, 220)[:, None] if fading else 220
     maps = maps_of(TrueSeries("", (0, 0, 0), marks=[TrueMark(0, 0, (105, 100), 50, AREA)]))
-    assert [end.y for end in bar_ends([maps], picture, False)] == ends
+    assert [end.y for end in bar_ends([maps], picture, Evidence(400, 400, {"vertical_bar": 1}), [])] == ends
 
 
 @pytest.mark.parametrize("colour", [(200, 30, 30), (150, 150, 150)])
@@ -69,7 +70,7 @@ def test_crossing_lines_are_traced_apart_and_past_the_grid(colour):
     for path, shade in zip(paths, (colour, (20, 60, 200)), strict=True):
         cv2.polylines(picture, [np.int32(path) * 16 - 8], False, shade, 2, cv2.LINE_AA, 4)
     maps = maps_of(*(TrueSeries("", (0, 0, 0), path=path) for path in paths))
-    found = sorted(traces(maps, Window.onto(picture, AREA, 9), AREA, None), key=lambda trace: -trace.points[0][1])
+    found = sorted(traces(maps, Window.onto(picture, AREA, 9), AREA, [], True), key=lambda trace: -trace.points[0][1])
     for trace, path in zip(found, paths, strict=True):
         xs, ys = np.transpose(trace.points)
         assert np.ptp(xs) > 190

@@ -1,0 +1,57 @@
+"""An axis of dates. No part of a date is made up: labels that never give the year stay labels."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date, datetime
+
+from chartdata.chart import Calibration
+from chartdata.geometry.fit import fit_scale
+from chartdata.geometry.slots import Slot
+
+# Labels are first reduced to their parts, with a space between.
+FORMS = ("%Y %m %d", "%Y %m", "%b %Y", "%Y %b", "%m %Y", "%d %b %Y", "%b %d %Y", "%d %b %y", "%b %y")
+FORMS += ("%m %d %Y", "%d %m %Y", "%m %d %y", "%d %m %y")  # type: ignore[assignment]
+
+
+def _parts(label: str) -> str:
+    return " ".join(part[:3] if part.isalpha() else part for part in re.findall(r"[^\W\d]+|\d+", label))
+
+
+def _with_years(labels: list[str]) -> list[str]:
+    """As in 2020, Apr, Jul, Oct, 2021: the year stands for its January, and holds until the next."""
+    years = [int(label) for label in labels if re.fullmatch(r"\d{4}", label)]
+    if not years or len(years) == len(labels):
+        return labels
+    year, full = years[0] - 1, []
+    for label in labels:
+        year = int(label) if label.isdigit() else year
+        full.append(f"Jan {label}" if label.isdigit() else f"{label} {year}")
+    return full
+
+
+def _readings(labels: list[str]) -> Iterator[list[float]]:
+    for form in FORMS:
+        try:
+            days = [datetime.strptime(label, form) for label in labels]
+        except ValueError:
+            continue
+        if form != "%b %y" or len({day.year for day in days}) > 1:  # Jan 15, Feb 15 may be days
+            yield [day.toordinal() for day in days]
+
+
+def date_scale(slots: Sequence[Slot], height: float) -> Calibration | None:
+    """In days, as `date.toordinal` counts them. None unless every label fits, and in one way only."""
+    labelled = [slot for slot in slots if slot.lines]
+    pixels, scales = [slot.pixel for slot in labelled], {}
+    for days in _readings(_with_years([_parts(slot.label) for slot in labelled])) if labelled[2:] else ():
+        fit = fit_scale(pixels, days, [1] * len(days), 0.5 * height)
+        if fit and len(fit.inliers) == len(days) and fit.calibration.slope > 0:
+            scales[tuple(days)] = replace(fit.calibration, scale="linear")
+    return scales.popitem()[1] if len(scales) == 1 else None
+
+
+def date_at(scale: Calibration, pixel: float) -> str:
+    """ISO 8601, without the day where a pixel is longer than a month."""
+    day = date.fromordinal(min(max(round(scale.value(pixel)), 1), date.max.toordinal())).isoformat()
+    return day[:7] if scale.slope > 31 else day

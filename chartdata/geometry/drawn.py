@@ -1,0 +1,125 @@
+"""Finds the series of a bar, line or dot chart and names them. Their rows have pixels, but no values yet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from chartdata.chart import Axis, Issue, Kind
+from chartdata.evidence import Direction, Evidence, Fill, Sample, Shape, place_of
+from chartdata.geometry.axes import end_note
+from chartdata.geometry.bar_series import bar_series
+from chartdata.geometry.bars import bar_slots
+from chartdata.geometry.dates import date_scale
+from chartdata.geometry.doubts import issue
+from chartdata.geometry.legend import Entry
+from chartdata.geometry.line import Line, lines_of
+from chartdata.geometry.lines import corners_left_out, line_slots, numeric_scale
+from chartdata.geometry.looks import between_fills, between_inks, between_markers
+from chartdata.geometry.naming import from_labels, from_legend
+from chartdata.geometry.progression import mend
+from chartdata.geometry.slots import Slot, labelled_slots
+
+
+@dataclass
+class Measured:
+    """One series. All of a chart's share their category axis."""
+
+    along: Direction
+    kind: Kind
+    slots: list[Slot]
+    category_axis: Axis
+    value_axis: Axis
+    axis_issues: list[Issue]  # of the value axis: they matter only to values that rest on it
+    issues: list[Issue] = field(default_factory=list)
+    edges: list[str] = field(default_factory=list)
+    base: float | None = None  # where bars start
+    name: str = ""
+    colour: str | None = None
+    fill: Fill | None = None
+    line: Line | None = None
+    second_axis: bool = False
+
+    @property
+    def marker(self) -> Shape | None:
+        shapes = [marker.shape for marker in self.line.markers] if self.line else []
+        return max(shapes, key=shapes.count, default=None)
+
+
+def _as_series(evidence: Evidence, blank: Measured, slots: list[Slot], lines: Sequence[Line]) -> list[Measured]:
+    series = []
+    for line, rows in zip(lines, line_slots(evidence, slots, lines, blank.category_axis), strict=True):
+        corners = [] if blank.category_axis.calibration else corners_left_out(rows, line, evidence.text_height)
+        issues = [issue("marks_between_labels", place_of(corners))] if corners else []
+        issues += [issue("series_unsure", evidence.plot_area)] * line.tangled
+        series.append(replace(blank, kind="line", slots=rows, issues=issues, base=None, colour=line.colour, line=line))
+    return series
+
+
+def drawn_lines(evidence: Evidence, blank: Measured) -> list[Measured]:
+    slots, axis, lines, issues = labelled_slots(evidence, "x"), blank.category_axis, lines_of(evidence), list[Issue]()
+    mend(slots)
+    if scale := numeric_scale(slots, evidence.text_height):
+        axis.calibration, issues = end_note(evidence, "x", scale, [text for slot in slots for text in slot.lines])
+        axis.scale = scale.scale
+        for slot in slots:
+            slot.confidence = 1  # they all fit one scale
+    if not lines:
+        return [replace(blank, slots=slots, issues=issues)]
+    series = _as_series(evidence, blank, [replace(slot) for slot in slots], lines)
+    unlabelled = any(found.issues or any(slot.spot and not slot.lines for slot in found.slots) for found in series)
+    if not scale and unlabelled and (days := date_scale(slots, evidence.text_height)):
+        axis.scale, axis.calibration = "date", days
+        series = _as_series(evidence, blank, slots, lines)
+    series[0].issues += issues
+    return series
+
+
+def drawn_bars(evidence: Evidence, blank: Measured, base: float, entries: Sequence[Entry]) -> list[Measured]:
+    """The bars, and any lines over them that rise and fall: a level one is a target or a mean."""
+    lines = lines_of(evidence) if evidence.traces else []
+    lines = [line for line in lines if line.traces[0].score > 0.7 and np.ptp(line.course[:, 1]) > evidence.text_height]
+    lines = [line for line in lines if np.ptp(line.course[:, 0]) > 0.45 * evidence.area.width]
+    several = bar_series(evidence, blank.along, base, entries[len(lines) :])
+    series = [
+        replace(blank, slots=slots, issues=[], base=base, fill=fill, colour=fill.colour if fill else None)
+        for fill, slots in several
+    ]
+    if not several:
+        slots, edges = bar_slots(evidence, blank.along, base)
+        ends = [end for end in evidence.bar_ends if end.sides and any(slot.spot == end for slot in slots)]
+        longest = max(ends, key=lambda end: abs(end.y - base), default=None) if lines else None
+        fill = longest.sides[longest.y < base] if longest and longest.sides else None
+        series = [replace(blank, slots=slots, edges=edges, base=base, fill=fill, colour=fill.colour if fill else None)]
+    if lines and not series[0].edges:  # over a histogram it is a fitted density
+        series += _as_series(evidence, blank, series[0].slots, lines)
+    return series
+
+
+def _unlike(found: Measured, sample: Sample, paper: str) -> float:
+    if not found.line:
+        return between_fills(found.fill, sample.fill)
+    cost = between_inks(found.line.colour, sample.stroke or sample.colour, paper)
+    cost += 0.3 * (found.line.dashed != sample.dashed)
+    if found.line.markers:
+        cost += 0.3 * min(float(between_markers([sample], [found.line.markers], paper)[0, 0]), 2)
+    return cost
+
+
+def named(evidence: Evidence, series: list[Measured], entries: Sequence[Entry]) -> list[Measured]:
+    """Lines are put in the legend's order. Bars stay in the order drawn."""
+    if not series[1:]:
+        series[0].name = entries[0].name if len(entries) == 1 else ""
+        series[0].issues += [issue("several_series", evidence.legend)] if entries[1:] else []
+        return series
+    if entries:
+        costs = np.array([[_unlike(found, entry.sample, evidence.paper) for entry in entries] for found in series])
+        names = from_legend(evidence, entries, costs + 0.02 * np.abs(np.subtract(*np.indices(costs.shape))))
+    else:
+        courses = [np.array([(s.spot.x, s.spot.y) for s in found.slots if s.spot] or [(0, 0)]) for found in series]
+        courses = [found.line.course if found.line else course for found, course in zip(series, courses, strict=True)]
+        names = from_labels(evidence, courses, [found.colour or "#000000" for found in series])
+    for found, name in zip(series, names.names, strict=True):
+        found.name = name
+    series[0].issues += [issue(code, evidence.legend or evidence.plot_area) for code in sorted(names.doubts)]
+    return [series[index] for index in names.order] if evidence.chart_type == "line" and all(names.names) else series

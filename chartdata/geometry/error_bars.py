@@ -1,0 +1,46 @@
+"""The lengths of marks' error bars."""
+
+import math
+from collections.abc import Sequence
+
+from chartdata.chart import Calibration, Issue
+from chartdata.evidence import ACROSS, SURE, BarEnd, Direction, Evidence, Spot, Whisker, place_of
+from chartdata.geometry.doubts import issue
+from chartdata.numbers import supported
+
+Errors = tuple[float | None, float | None]  # minus and plus
+COMMON = 0.3  # of a series' marks: fewer error bars than this are grid lines or drop lines
+
+
+def whiskers_of(evidence: Evidence, spots: Sequence[Spot], across: Direction) -> list[list[Whisker]]:
+    """For each mark of one series."""
+    along = ACROSS[across]
+    tips = [tip for tip in evidence.whiskers if abs(tip.along(along) - Spot(*tip.root).along(along)) < 0.1]
+    own = [[tip for tip in tips if math.dist(tip.root, (spot.x, spot.y)) < 2] for spot in spots]
+    sure = sum(any(tip.score >= SURE for tip in found) for found in own)
+    return own if sure >= max(COMMON * len(spots), 1) else [[] for _ in spots]
+
+
+def lengths(spot: Spot, whiskers: Sequence[Whisker], across: Direction, scale: Calibration) -> Errors:
+    """A side that is not drawn, or is hidden in its bar, has none."""
+    value, sides = scale.value(spot.along(across)), {}
+    for tip in sorted(whiskers, key=lambda tip: tip.score):
+        length = scale.value(tip.along(across)) - value
+        sides[length > 0] = supported(abs(length), scale.precision(tip.along(across)) / 2)
+    return sides.get(False), sides.get(True)
+
+
+def error_doubts(evidence: Evidence, spots: Sequence[Spot], whiskers: Sequence[Sequence[Whisker]]) -> list[Issue]:
+    """Tips that belong to no mark, and bars without an error bar among bars with one."""
+    known, height = [*spots, *(tip for own in whiskers for tip in own), *evidence.whiskers], evidence.text_height
+    loose: list[Spot] = [
+        tip
+        for tip in evidence.error_ends
+        if tip.score >= SURE and evidence.data_area.holds(tip.x, tip.y, 5)
+        if all(math.dist((tip.x, tip.y), (spot.x, spot.y)) > 0.5 * height for spot in known)
+    ]
+    if len(loose) < max(2, len(spots) / 4):
+        loose = []
+    if any(whiskers):
+        loose += [spot for spot, own in zip(spots, whiskers, strict=True) if isinstance(spot, BarEnd) and not own]
+    return [issue("error_bars", place_of(loose))] if loose else []

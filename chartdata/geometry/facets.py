@@ -1,0 +1,84 @@
+"""Panels side by side that share their value axis, each with a numeric x axis of its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from chartdata.chart import Chart, Issue
+from chartdata.evidence import Evidence, Spot, Text
+from chartdata.geometry.groups import outer_rows
+from chartdata.geometry.labels import aligned_families
+from chartdata.geometry.legend import legend_entries
+from chartdata.numbers import parse_any
+
+S = TypeVar("S", bound=Spot)
+
+
+def _borders(evidence: Evidence) -> list[float]:
+    """Where the x labels start to count again."""
+    row = max(aligned_families(evidence.texts_in_role("x_label"), "x"), key=len, default=[])
+    runs: list[list[tuple[float, Text]]] = []
+    for label in row:
+        if number := parse_any(label.text):
+            runs += [[]] if not runs or number.value <= runs[-1][-1][0] else []
+            runs[-1].append((number.value, label))
+    if len(runs) < 2 or min(map(len, runs)) < 2 or sum(map(len, runs)) < 0.8 * len(row):
+        return []
+    for run in runs:  # shuffled categories can rise for a while, too
+        values, pixels = np.array([(value, label.x) for value, label in run]).T
+        steps = [np.diff(levels) / np.diff(pixels) for levels in (values, np.log(np.maximum(values, 1e-300)))]
+        if all(np.ptp(step) > 0.2 * step.mean() for step in steps) or (len(run) < 3 and values[0] != runs[0][0][0]):
+            return []
+    even = np.linspace(*evidence.data_area.span("x"), len(runs) + 1)[1:-1].tolist()
+    gaps = [(before[-1][1].x, after[0][1].x) for before, after in pairwise(runs)]
+    return [at if low < at < high else (low + high) / 2 for at, (low, high) in zip(even, gaps, strict=True)]
+
+
+def _between(evidence: Evidence, left: float, right: float) -> Evidence:
+    def within(spots: Sequence[S]) -> list[S]:
+        return [spot for spot in spots if left < spot.x < right]
+
+    legend = {line for entry in legend_entries(evidence) for line in entry.lines}
+    area = evidence.data_area
+    shared = {*legend, *(t for t in evidence.texts if t.role == "y_label" or (t.role == "axis_title" and t.angle))}
+    cut = [replace(trace, points=tuple(p for p in trace.points if left < p[0] < right)) for trace in evidence.traces]
+    return replace(
+        evidence,
+        plot_area=area._replace(left=max(area.left, left), right=min(area.right, right)),
+        texts=[text for text in evidence.texts if left < text.x < right or text in shared],
+        markers=within(evidence.markers),
+        x_ticks=within(evidence.x_ticks),
+        error_ends=within(evidence.error_ends),
+        traces=[trace for trace in cut if len(trace.points) > 8],
+        decoded=None,
+    )
+
+
+def facets(evidence: Evidence) -> list[tuple[str, Evidence]]:
+    """Each panel's name and evidence. Nothing for a chart of one panel."""
+    if evidence.chart_type not in ("scatter", "line") or not (borders := _borders(evidence)):
+        return []
+    edges = [-np.inf, *borders, np.inf]
+    rows = outer_rows(evidence, "x", evidence.texts_in_role("x_label"))
+    above = [row for row in rows if row[0].y < evidence.area.top + evidence.area.height / 2]
+    titles = next(
+        (row for row in above if np.searchsorted(borders, [t.x for t in row]).tolist() == [*range(len(edges) - 1)]), []
+    )
+    names = [title.text for title in titles] or [f"Panel {number}" for number in range(1, len(edges))]
+    texts = [text for text in evidence.texts if text not in titles]
+    return [
+        (name, _between(replace(evidence, texts=texts), *span))
+        for name, span in zip(names, pairwise(edges), strict=True)
+    ]
+
+
+def merged(panels: Sequence[tuple[str, Chart]]) -> Chart:
+    """The axes are those of the first panel."""
+    series = [replace(found, group=name) for name, chart in panels for found in chart.series]
+    issues: dict[str, Issue] = {issue.sentence: issue for _, chart in panels for issue in chart.issues}
+    first = panels[0][1]
+    first.x_axis.title = next((chart.x_axis.title for _, chart in panels if chart.x_axis.title), "")
+    return replace(first, series=series, issues=list(issues.values()))

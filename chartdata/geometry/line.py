@@ -1,0 +1,124 @@
+"""A chart's data lines, put together from the traced strokes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Self
+
+import numpy as np
+
+from chartdata.evidence import SURE, Evidence, Marker, Spot, Trace
+from chartdata.geometry.crossings import uncrossed
+from chartdata.geometry.line_markers import markers_on
+from chartdata.geometry.looks import between_inks
+from chartdata.geometry.polyline import Polyline
+
+SHORTEST = 0.12  # of the plot's width
+
+
+def _span(trace: Trace) -> tuple[float, float]:
+    return trace.points[0][0], trace.points[-1][0]
+
+
+def _through_markers(evidence: Evidence) -> list[Trace]:
+    """Where no stroke was found, a doubtful one that joins the markers."""
+    area = evidence.data_area
+    found = sorted((m.x, m.y) for m in evidence.markers if m.score >= SURE and area.holds(m.x, m.y, m.size))
+    if len(found) < 2 or np.diff([x for x, _ in found]).min() < 3:
+        return []
+    xs = np.arange(found[0][0], found[-1][0] + 1)
+    return [Trace(tuple(zip(xs.tolist(), np.interp(xs, *np.transpose(found)).tolist(), strict=True)), 0)]
+
+
+@dataclass(frozen=True)
+class Line:
+    """One series: its unbroken pieces, and the markers on it."""
+
+    traces: list[Trace]
+    pieces: list[Polyline]
+    markers: list[Marker]
+    dashed: bool = False
+    tangled: bool = False  # it meets another of its colour
+
+    @classmethod
+    def through(cls, own: list[Trace], evidence: Evidence) -> Self:
+        height = evidence.text_height
+        points = np.array([point for trace in own for point in trace.points])
+        points = points[np.unique(points[:, 0], return_index=True)[1]]
+        steps = np.diff(points[:, 0])
+        dashed = bool(len(steps) and np.mean(steps > 1.5 * steps.min()) > 0.02)
+        gaps = np.flatnonzero(steps > 3 * height + 4 * own[0].width) + 1
+        pieces = [Polyline.through(piece, own[0].width) for piece in np.split(points, gaps) if len(piece) > 3]
+        return cls(own, pieces, markers_on(evidence, pieces, own[0].width, dashed), dashed)
+
+    @property
+    def colour(self) -> str:
+        return self.traces[0].colour
+
+    @property
+    def course(self) -> np.ndarray:
+        return np.concatenate([piece.points for piece in self.pieces])
+
+    @property
+    def span(self) -> tuple[float, float]:
+        xs = [x for piece in self.pieces for x in piece.span]
+        if self.markers:  # the ink ends at a marker's rim
+            first, last = self.markers[0], self.markers[-1]
+            xs[0] = first.x if first.x - xs[0] < first.size else xs[0]
+            xs[-1] = last.x if xs[-1] - last.x < last.size else xs[-1]
+        return xs[0], xs[-1]
+
+    def at(self, x: float, reach: float) -> Spot | None:
+        """The marker or corner within `reach` of x, else the line's height there. None beyond its ends."""
+        marker = min(self.markers, key=lambda marker: abs(marker.x - x), default=None)
+        if marker and abs(marker.x - x) < reach + 1:
+            return marker
+        for piece in self.pieces:
+            (start, end), nearest = piece.span, piece.corners[np.abs(piece.corners[:, 0] - x).argmin()]
+            if self.dashed and not start < x < end and abs(nearest[0] - x) < reach:  # it can end in a gap
+                return Spot(x, piece.continued(x))
+            if abs(nearest[0] - x) < reach and not piece.smooth:
+                return Spot(*piece.tip_near(x, reach))
+            if start - reach < x < end + reach:
+                return Spot(x, piece.height(x))
+        return None
+
+
+def _strokes(evidence: Evidence) -> list[list[Trace]]:
+    """Traces of one colour that do not overlap are pieces of one line."""
+    strokes: list[list[Trace]] = []
+    for trace in evidence.traces or _through_markers(evidence):
+        start, end = _span(trace)
+
+        def continues(own: Sequence[Trace], trace: Trace = trace, start: float = start, end: float = end) -> bool:
+            shared = max(min(end, _span(other)[1]) - max(start, _span(other)[0]) for other in own)
+            return shared <= evidence.text_height and between_inks(trace.colour, own[0].colour, evidence.paper) < 1
+
+        if own := next(filter(continues, strokes), None):
+            own.append(trace)
+        else:
+            strokes.append([trace])
+    return strokes
+
+
+def lines_of(evidence: Evidence) -> list[Line]:
+    """The likeliest first. A marker on two lines goes to the one of its colour."""
+    strokes, shortest = _strokes(evidence), SHORTEST * evidence.data_area.width
+    strokes[1:] = [own for own in strokes[1:] if sum(math.dist(t.points[0], t.points[-1]) for t in own) > shortest]
+    tangled = set()
+    for (i, first), (j, second) in combinations(enumerate(strokes), 2):
+        if between_inks(first[0].colour, second[0].colour, evidence.paper) < 0.6 and (
+            pair := uncrossed(strokes[i][0], strokes[j][0])
+        ):
+            first[0], second[0] = pair
+            tangled |= {i, j}
+    lines = [Line.through(own, evidence) for own in strokes]
+    for index, line in enumerate(lines):
+
+        def is_its_own(marker: Marker, line: Line = line) -> bool:
+            rivals = [between_inks(marker.colour, o.colour, evidence.paper) for o in lines if marker in o.markers]
+            return between_inks(marker.colour, line.colour, evidence.paper) < min(rivals) + 0.5
+
+        lines[index] = replace(line, markers=list(filter(is_its_own, line.markers)), tangled=index in tangled)
+    return [line for line in lines if line.pieces]

@@ -1,0 +1,127 @@
+"""Divides a figure into panels that have value axes of their own, and gives each what it shares with the rest."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from chartdata.chart import Calibration
+from chartdata.evidence import ACROSS, LABEL_ROLE, SURE, Box, Direction, Evidence
+from chartdata.geometry.axes import numeric_axis
+from chartdata.geometry.labels import aligned_families
+from chartdata.geometry.legend import legend_entries
+from chartdata.geometry.reading import read
+from chartdata.geometry.titles import title_lines
+
+MOST_CUTS_TRIED = 24
+LEAST_SIDE = 7  # text heights
+
+
+def _part(evidence: Evidence, box: Box) -> Evidence:
+    return replace(
+        evidence,
+        plot_area=box,
+        texts=[text for text in evidence.texts if box.holds(text.x, text.y) and text.role.endswith("_label")],
+        x_ticks=[tick for tick in evidence.x_ticks if box.holds(tick.x, tick.y) and tick.score >= SURE],
+        y_ticks=[tick for tick in evidence.y_ticks if box.holds(tick.x, tick.y) and tick.score >= SURE],
+    )
+
+
+def _has_left_axis(part: Evidence) -> bool:
+    labels, height = part.texts_in_role("y_label"), part.text_height
+    if len(labels) < 2 or len(part.y_ticks) < 2:
+        return False
+    axis = sorted(label.x for label in labels)[1]
+    room = part.area.right - min(tick.x for tick in part.y_ticks) > LEAST_SIDE * height
+    return room and all(label.x > axis - height for label in part.texts_in_role("x_label"))
+
+
+def _same(first: Calibration | None, second: Calibration | None) -> bool:
+    return bool(first and second and all(abs(first.pixel(second.value(at)) - at) < 6 for at, _ in second.ticks))
+
+
+def _goes_on(first: Calibration, second: Calibration) -> bool:
+    """Values that go on from those before them are on the same axis, though it may be broken."""
+    return min(second.value(at) for at, _ in second.ticks) > max(first.value(at) for at, _ in first.ticks)
+
+
+def _independent(evidence: Evidence, halves: Sequence[Box], direction: Direction) -> bool:
+    parts = first, second = [_part(evidence, half) for half in halves]
+    if min(min(half.width, half.height) for half in halves) < LEAST_SIDE * evidence.text_height:
+        return False
+    shares_categories = direction == "x" and evidence.chart_type == "horizontal_bar"
+    if not _has_left_axis(first) or not (_has_left_axis(second) or shares_categories):
+        return False
+    xs, ys = ([numeric_axis(part, way)[0].calibration for part in parts] for way in ACROSS)
+    if direction == "x" and not _has_left_axis(second):
+        return bool(xs[0] and xs[1] and not _goes_on(xs[0], xs[1]))
+    if direction == "x":
+        return all(x or y for x, y in zip(xs, ys, strict=True))
+    if _same(*ys):
+        return False
+    if all(len(part.texts_in_role("x_label")) > 1 for part in parts):
+        return all(x or y for x, y in zip(xs, ys, strict=True))
+    if not (ys[0] and ys[1]) or evidence.chart_type == "horizontal_bar":
+        return False
+    return not _goes_on(ys[1], ys[0])
+
+
+def split(evidence: Evidence, box: Box, gutters: Callable[[Box], list[tuple[Direction, float]]]) -> list[Box]:
+    """Row by row, from the top left."""
+    if len(evidence.texts_in_role("y_label")) + len(evidence.texts_in_role("x_label")) < 6:
+        return [box]
+    cuts = gutters(box)[:MOST_CUTS_TRIED]
+    for direction, at in sorted(cuts, key=lambda cut: cut[0] == "x"):
+        ends = ("right", "left") if direction == "x" else ("bottom", "top")
+        halves = [box._replace(**{end: at}) for end in ends]
+        if _independent(evidence, halves, direction) and not _strands_labels(evidence, halves, direction):
+            return [panel for half in halves for panel in split(evidence, half, gutters)]
+    return [box]
+
+
+def _strands_labels(evidence: Evidence, halves: Sequence[Box], direction: Direction) -> bool:
+    """Whether a cut runs between an axis and its labels."""
+    at, way = halves[0].span(direction)[1], ACROSS[direction]
+    labels = [text for text in evidence.texts_in_role(LABEL_ROLE[way]) if any(h.holds(text.x, text.y) for h in halves)]
+    outwards = 1 if way == "x" else -1
+    return any(
+        0 < (text.along(direction) - at) * outwards < 3 * text.height
+        and any(
+            0 < (at - t.along(direction)) * outwards < 2 * text.height for t in evidence.ticks(way) if t.score > SURE
+        )
+        for text in labels
+    )
+
+
+def _with_shared_labels(panel: Evidence, whole: Evidence, way: Direction) -> Evidence:
+    """The x labels under a column of panels, or the categories left of a row, moved to the panel's edge."""
+    area, across = panel.data_area, ACROSS[way]
+    (low, high), edge, outwards = area.span(way), area.bottom if way == "x" else area.left, 1 if way == "x" else -1
+    reach = 2 * panel.text_height
+    labels = [t for t in whole.texts_in_role(LABEL_ROLE[way]) if low - reach < t.along(way) < high + reach]
+    labels = [text for text in labels if (text.along(across) - edge) * outwards > 0]
+    rows = [row for row in aligned_families(labels, way) if row[1:]]
+    if len(panel.texts_in_role(LABEL_ROLE[way])) > 1 or not rows:
+        return panel
+    row = min(rows, key=lambda row: (round(abs(row[0].along(across) - edge) / (3 * reach)), -len(row)))
+    near = min((at for text in row for at in text.bounds().span(across)), key=lambda at: abs(at - edge))
+    shift = edge + outwards * 0.7 * panel.text_height - near
+    ticks = [
+        t for t in whole.ticks(way) if abs(t.along(across) - near) < reach and low - reach < t.along(way) < high + reach
+    ]
+    titles = [t for t in title_lines(whole, way) if way == "x" and 0 < t.y - near < 4 * reach and low < t.x < high]
+    texts = [text.moved(across, text.along(across) + shift) for text in (*row, *titles)]
+    moved = [tick.moved(across, edge) for tick in ticks]
+    x_ticks, y_ticks = (moved, panel.y_ticks) if way == "x" else (panel.x_ticks, moved)
+    return replace(panel, texts=panel.texts + texts, x_ticks=x_ticks, y_ticks=y_ticks)
+
+
+def with_shared(panel: Evidence, whole: Evidence) -> Evidence:
+    """Adds the labels that the panel lacks, and the figure's legend if its series have no names."""
+    if not panel.chart_type:
+        return panel
+    panel = _with_shared_labels(panel, whole, "y" if panel.chart_type == "horizontal_bar" else "x")
+    entries = legend_entries(whole)
+    if entries[1:] and not legend_entries(panel)[1:] and len({s.name for s in read(panel, "geometry").series}) > 1:
+        own = [text for text in panel.texts if text.role != "legend"]
+        texts = own + [line for entry in entries for line in entry.lines]
+        return replace(panel, texts=texts, legend_samples=[entry.sample for entry in entries])
+    return panel

@@ -1,0 +1,61 @@
+"""The axes of a scatter plot. One of them may hold dates, or the categories that means are drawn over."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from chartdata.chart import Axis, Issue
+from chartdata.evidence import Direction, Evidence, Marker
+from chartdata.geometry.axes import numeric_axis
+from chartdata.geometry.dates import date_at, date_scale
+from chartdata.geometry.doubts import slot_issues
+from chartdata.geometry.groups import outer_labels
+from chartdata.geometry.slots import LEGIBLE, Slot, labelled_slots, pitch_of
+from chartdata.numbers import parse_any, supported
+
+
+@dataclass
+class PointAxis:
+    axis: Axis
+    issues: list[Issue]
+    slots: list[Slot] = field(default_factory=list)  # of categories
+    groups: dict[float, str] = field(default_factory=dict)
+
+    @property
+    def usable(self) -> bool:
+        return bool(self.slots or self.axis.calibration)
+
+    def category(self, pixel: float) -> int | None:
+        return min(range(len(self.slots)), key=lambda index: abs(self.slots[index].pixel - pixel), default=None)
+
+    def group(self, pixel: float) -> str:
+        index = self.category(pixel)
+        return "" if index is None else self.groups.get(self.slots[index].pixel, "")
+
+    def value(self, pixel: float) -> float | str:
+        if not (scale := self.axis.calibration):
+            return self.slots[self.category(pixel) or 0].label
+        return (
+            date_at(scale, pixel)
+            if self.axis.scale == "date"
+            else supported(scale.value(pixel), scale.precision(pixel))
+        )
+
+
+def point_axis(evidence: Evidence, direction: Direction, points: Sequence[Marker], numeric: bool = False) -> PointAxis:
+    pixels = [point.along(direction) for point in points]
+    axis, issues = numeric_axis(evidence, direction, pixels)
+    if numeric or (axis.calibration and not issues) or len(slots := labelled_slots(evidence, direction)) < 2:
+        return PointAxis(axis, issues)
+    words = sum(not parse_any(slot.label) for slot in slots) > len(slots) / 2
+    offsets = [min(abs(slot.pixel - pixel) for slot in slots) / pitch_of(slots) for pixel in pixels]
+    at_labels = max(offsets, default=1) < 0.05
+    if not at_labels and words and (scale := date_scale(slots, evidence.text_height)):
+        return PointAxis(replace(axis, scale="date", calibration=scale, unit=""), [])
+    if not (words and max(offsets, default=1) < 0.42) and not (at_labels and not axis.calibration):
+        return PointAxis(axis, issues)
+    for slot in slots:
+        slot.doubts |= {"labels_unsure"} if slot.confidence < LEGIBLE else set()
+    found = PointAxis(Axis(axis.title, "category", labels=[slot.label for slot in slots]), [], slots)
+    for index in set(range(len(slots))) - set(map(found.category, pixels)):
+        slots[index].doubts.add("missing_marks")
+    return replace(found, issues=slot_issues(slots), groups=outer_labels(evidence, slots, direction)[0])

@@ -1,0 +1,64 @@
+"""Fills in one chart's evidence from the detector's maps and the pixels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from chartdata.evidence import SURE, Box, Evidence, Sample, Spot, Whisker, spelt
+from chartdata.measure import peaks
+from chartdata.measure.appearance import lettered
+from chartdata.measure.bars import bar_ends
+from chartdata.measure.ink import ink, paper
+from chartdata.measure.maps import Maps
+from chartdata.measure.rules import snapped
+from chartdata.measure.samples import legend_samples
+from chartdata.measure.text_boxes import text_boxes
+from chartdata.measure.tracing import traces
+from chartdata.measure.whiskers import Root, whiskers
+from chartdata.measure.window import Window
+
+
+def find_lettering(view: np.ndarray, evidence: Evidence, maps: Maps) -> None:
+    """The text, and the ticks and samples that it names."""
+    evidence.texts = [lettered(view, text) for text in text_boxes(maps)]
+    evidence.x_ticks, evidence.y_ticks = peaks.spots(maps, "x_tick"), peaks.spots(maps, "y_tick")
+    evidence.legend_samples = legend_samples(maps, view, evidence.texts)
+
+
+def _whiskers(grey: np.ndarray, evidence: Evidence, turned: bool) -> list[Whisker]:
+    height = evidence.text_height
+
+    def root(spot: Spot, radius: float, slack: float) -> Root:
+        return Root(spot.y, spot.x, radius, slack) if turned else Root(spot.x, spot.y, radius, slack)
+
+    ends = [end for end in evidence.bar_ends if end.score >= 0.75 * SURE]
+    roots = [root(end, 0, min(0.12 * end.width + 1, 0.5 * height)) for end in ends]
+    roots = roots or [root(marker, marker.size / 2, 1.5) for marker in evidence.markers if marker.score >= 0.75 * SURE]
+    tips = [replace(tip, x=tip.y, y=tip.x) if turned else tip for tip in evidence.error_ends]
+    found = whiskers(grey.T if turned else grey, roots, tips, height)
+    return [Whisker(tip.y, tip.x, tip.score, (tip.root[1], tip.root[0])) for tip in found] if turned else found
+
+
+def find_marks(
+    view: np.ndarray, evidence: Evidence, maps: Maps, others: Sequence[Maps], legend: Sequence[Sample]
+) -> None:
+    """`maps` are at the scale that suits the text, and `others` at those that suit the marks."""
+    kind, area, height = evidence.chart_type, evidence.area, evidence.text_height
+    grey, window = cv2.cvtColor(view, cv2.COLOR_RGB2GRAY), Window.onto(view, evidence.data_area, height)
+    if kind not in ("vertical_bar", "dot"):
+        evidence.x_ticks = snapped(grey, evidence.x_ticks, "x", area, height)
+    if kind != "horizontal_bar":
+        evidence.y_ticks = snapped(grey, evidence.y_ticks, "y", area, height)
+    evidence.markers = peaks.markers(others[0] if kind == "scatter" else maps, view)
+    evidence.error_ends = peaks.spots(others[0] if kind == "scatter" else maps, "error_end")
+    evidence.paper = spelt(paper(evidence, window, view))
+    if kind in ("vertical_bar", "horizontal_bar"):
+        evidence.bar_ends = bar_ends([maps, *others], view, evidence, legend)
+    if kind in ("line", "vertical_bar"):
+        samples = [Box(s.x - 2 * height, s.y - height / 2, s.x + 2 * height, s.y + height / 2) for s in legend]
+        evidence.traces = traces(maps, window, area, [*filter(None, [evidence.legend]), *samples], kind == "line")
+    ways = {"dot": (), "horizontal_bar": (True,), "scatter": (False, True)}.get(str(kind), (False,))
+    evidence.whiskers = [whisker for turned in ways for whisker in _whiskers(grey, evidence, turned)]
+    evidence.ink = ink(evidence, window)

@@ -1,0 +1,1 @@
+"""Scores charts against a table of true values, and reports on the worst."""

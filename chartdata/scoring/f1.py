@@ -1,0 +1,102 @@
+"""The F1 of a chart's marks, and of its marks within their series."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+from scipy.optimize import linear_sum_assignment
+
+from chartdata.chart import Chart
+from chartdata.scoring.truth import TrueMark, Truth, number
+
+TOLERANCE = 0.02  # of the span of the true values
+ALIKE = 0.8
+ZERO_BASED = {("vertical_bar", "y"), ("horizontal_bar", "x"), ("dot", "y")}
+
+
+@dataclass(frozen=True)
+class Score:
+    marks: float
+    series: float
+    missed: tuple[TrueMark, ...] = ()
+    spurious: tuple[TrueMark, ...] = ()
+
+
+def _numbers(cells: Sequence[str]) -> np.ndarray:
+    return np.array([number(cell) for cell in cells])
+
+
+def _names_match(true: Sequence[str], given: Sequence[str]) -> np.ndarray:
+    """A given name stands for the true one that it is most like. Numbers must be equal."""
+    if not np.isnan(values := _numbers(true)).any():
+        return np.isclose(values[:, None], _numbers(given), 1e-9, 0)
+    folded = [[" ".join(name.casefold().split()) for name in names] for names in (true, given)]
+    alike = process.cdist(folded[0], folded[1], scorer=Levenshtein.normalized_similarity)
+    return np.asarray(alike >= np.maximum(alike.max(0), ALIKE))
+
+
+def _values_match(true: np.ndarray, given: np.ndarray, scale: str, from_zero: bool) -> np.ndarray:
+    if scale == "log":
+        true, given = (np.log10(np.where(values > 0, values, np.nan)) for values in (true, given))
+    known = [*true[np.isfinite(true)], *[0] * (from_zero and scale == "linear")] or [0]
+    return np.asarray(np.abs(true[:, None] - given) <= TOLERANCE * (np.ptp(known) or abs(known[0])))
+
+
+def _scale(truth: Truth, chart: Chart, axis: str) -> str:
+    """As stated. Otherwise labels are categories, and numbers follow the chart as it was read."""
+    cells = [cell for mark in truth.marks if (cell := getattr(mark, axis))]
+    kind, read = truth.chart_type or chart.chart_type, (chart.x_axis if axis == "x" else chart.y_axis).scale
+    labelled = (kind, "y" if axis == "x" else "x") in ZERO_BASED or np.isnan(_numbers(cells)).any()
+    return truth.scales.get(axis) or (
+        "ignore" if not cells else "category" if labelled else "log" if read == "log" else "linear"
+    )
+
+
+def _most_pairs(gain: np.ndarray) -> list[tuple[int, int]]:
+    return [
+        (row, column)
+        for row, column in zip(*linear_sum_assignment(gain, maximize=True), strict=True)
+        if gain[row, column]
+    ]
+
+
+def _within_series(fits: np.ndarray, true: Sequence[TrueMark], given: Sequence[TrueMark], named: bool | None) -> int:
+    rows, columns = (np.array([mark.series for mark in marks]) for marks in (true, given))
+    ours, theirs = np.unique(rows).tolist(), np.unique(columns).tolist()
+    found = np.array([[len(_most_pairs(fits[rows == a][:, columns == b])) for b in theirs] for a in ours])
+    if named is None:
+        named = not any(re.fullmatch(r"(Series \d+)?", name) for name in ours)
+    if named and ours[1:]:
+        found *= _names_match(ours, theirs)
+    return int(sum(found[pair] for pair in _most_pairs(found)))
+
+
+def score(truth: Truth, chart: Chart) -> Score:
+    scales = {axis: scale for axis in "xy" if (scale := _scale(truth, chart, axis)) != "ignore"}
+    kind = truth.chart_type or chart.chart_type
+    true = [mark for mark in truth.marks if all(getattr(mark, axis) for axis in scales)]
+    given = [TrueMark(series.name, str(mark.x), str(mark.y)) for series in chart.series for mark in series.marks]
+    given = [mark for mark in given if all(getattr(mark, axis) for axis in scales)]
+    if true and given and kind == "line" and scales.get("x") == "category":  # points between the labels do not count
+        at_labels = _names_match([mark.x for mark in true], [mark.x for mark in given]).any(0)
+        given = [given[index] for index in np.flatnonzero(at_labels)]
+    if not (true and given):
+        return Score(0, 0, tuple(true), tuple(given))
+    fits = np.ones((len(true), len(given)), bool)
+    for axis, scale in scales.items():
+        ours, theirs = ([getattr(mark, axis) for mark in marks] for marks in (true, given))
+        if scale == "category":
+            fits &= _names_match(ours, theirs)
+        else:
+            fits &= _values_match(_numbers(ours), _numbers(theirs), scale, (kind, axis) in ZERO_BASED)
+    pairs, mean = dict(_most_pairs(fits)), (len(true) + len(given)) / 2
+    paired = set(pairs.values())
+    return Score(
+        len(pairs) / mean,
+        _within_series(fits, true, given, truth.named) / mean,
+        tuple(mark for index, mark in enumerate(true) if index not in pairs),
+        tuple(mark for index, mark in enumerate(given) if index not in paired),
+    )

@@ -1,0 +1,118 @@
+"""A long table of true marks, and the optional table that describes each chart."""
+
+import codecs
+import csv
+import io
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from chartdata.errors import UsageError
+from chartdata.evidence import CHART_TYPES
+from chartdata.numbers import parse
+
+SCALES = ("category", "linear", "log", "ignore")
+Row = dict[str, str]
+
+
+@dataclass(frozen=True)
+class TrueMark:
+    series: str
+    x: str
+    y: str
+
+
+@dataclass
+class Truth:
+    marks: list[TrueMark] = field(default_factory=list)
+    chart_type: str = ""
+    scales: dict[str, str] = field(default_factory=dict)  # by "x" and "y", where they are stated
+    named: bool | None = None  # whether the series' names are the printed ones
+
+
+def number(cell: str) -> float:
+    """NaN for a label."""
+    try:
+        return float(cell)
+    except ValueError:
+        return parsed.value if (parsed := parse(cell, "point")) else math.nan
+
+
+def _text(path: Path) -> str:
+    saved = path.read_bytes()
+    try:
+        text = saved.decode("utf-16" if saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise UsageError(f"{path} is not UTF-8 text; save it as CSV UTF-8")
+    return text
+
+
+def _rows(path: Path, needed: tuple[str, ...]) -> Iterator[tuple[str, Row]]:
+    """Each row with the words that say where it is."""
+    text = _text(path).lstrip()
+    if text.lower().startswith("sep="):
+        text = text[5:].lstrip()
+    separator = max(",;\t|", key=text.partition("\n")[0].count)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        heading = [name.strip().lower() for name in next(reader, [])]
+        if faulty := [name for name in needed if heading.count(name) != 1]:
+            raise UsageError(
+                f"{path} needs one column {faulty[0]!r}; its first line has {', '.join(heading) or 'none'}"
+            )
+        for cells in (cells for cells in reader if any(cell.strip() for cell in cells)):
+            where, cells = f"{path}, line {reader.line_num}", [cell.strip() for cell in cells]
+            if any(cells[len(heading) :]) or len(cells) <= max(map(heading.index, needed)):
+                raise UsageError(f"{where}: {len(cells)} cells under {len(heading)} headings")
+            if [cell.lower() for cell in cells] != heading:
+                yield where, dict(zip(heading, cells, strict=False))
+    except csv.Error as error:
+        raise UsageError(f"{path}, line {reader.line_num}: {error}") from None
+
+
+def _describe(truth: Truth, row: Row, where: str) -> None:
+    allowed = {"chart_type": CHART_TYPES, "x_scale": SCALES, "y_scale": SCALES, "series_named": ("0", "1")}
+    for column, values in allowed.items():
+        if row.get(column, "") not in ("", *values):
+            raise UsageError(f"{where}: {column} is {row[column]!r}; use one of {', '.join(values)}")
+    truth.chart_type = row.get("chart_type") or truth.chart_type
+    truth.scales |= {axis: row[f"{axis}_scale"] for axis in "xy" if row.get(f"{axis}_scale")}
+    truth.named = row["series_named"] == "1" if row.get("series_named") else truth.named
+
+
+def _key(row: Row, where: str) -> tuple[str, int]:
+    chart = row.get("chart") or "1"
+    if not row["id"] or not chart.isdecimal():
+        raise UsageError(f"{where}: a row needs an id, and its chart must be a whole number")
+    return row["id"], int(chart)
+
+
+def _with_points(marks: list[TrueMark], path: Path) -> list[TrueMark]:
+    """Numbers with a decimal comma, as many spreadsheets save them. 1,250 alone could be read either way."""
+    cells = {cell for mark in marks for cell in (mark.x, mark.y) if "," in cell and parse(cell, "comma")}
+    if not cells:
+        return marks
+    if all(parse(cell, "point") for cell in cells):
+        raise UsageError(f"{path}: {min(cells)} may be a decimal or thousands; save numbers with a point and no commas")
+    spelt = {cell: repr(parsed.value) for cell in cells if (parsed := parse(cell, "comma"))}
+    return [TrueMark(mark.series, spelt.get(mark.x, mark.x), spelt.get(mark.y, mark.y)) for mark in marks]
+
+
+def read_truth(folder: Path) -> dict[tuple[str, int], Truth]:
+    """By each chart's id and number, from the folder's truth.csv and, if it has one, charts.csv."""
+    path, truths, keys, marks = folder / "truth.csv", dict[tuple[str, int], Truth](), [], []
+    for where, row in _rows(path, ("id", "x", "y")):
+        if row["x"] or row["y"]:
+            keys.append(_key(row, where))
+            marks.append(TrueMark(row.get("series", ""), row["x"], row["y"]))
+            _describe(truths.setdefault(keys[-1], Truth()), row, where)
+    if not marks:
+        raise UsageError(f"{path} has no marks")
+    for key, mark in zip(keys, _with_points(marks, path), strict=True):
+        truths[key].marks.append(mark)
+    for where, row in _rows(folder / "charts.csv", ("id",)) if (folder / "charts.csv").exists() else ():
+        _describe(truths.get(_key(row, where), Truth()), row, where)
+    return truths

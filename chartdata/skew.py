@@ -1,0 +1,51 @@
+"""Straightens a scan. Level and upright lines are measured apart, since a page can also be sheared."""
+
+import cv2
+import numpy as np
+
+STEEPEST = 0.045  # a slope of two and a half degrees
+SIDE, MOST_POINTS = 1000, 30_000
+Skew = tuple[float, float]
+
+
+def _slope(grey: np.ndarray) -> tuple[float, float]:
+    """The slope along which level edges line up best, and how many times better than along the rows."""
+    edges = np.abs(cv2.Sobel(grey, cv2.CV_32F, 0, 1)) - np.abs(cv2.Sobel(grey, cv2.CV_32F, 1, 0))
+    rows, columns = np.nonzero(edges > 80)
+    if len(rows) < 50:
+        return 0, 1
+    chosen = np.random.default_rng(0).permutation(len(rows))[:MOST_POINTS]
+    rows, columns, dither = rows[chosen], columns[chosen], np.random.default_rng(1).random(len(chosen))
+
+    def sharpness(slope: float) -> float:
+        levels = (rows + dither - slope * (columns - grey.shape[1] / 2) + SIDE).astype(int)
+        return float(np.square(np.diff(np.bincount(levels, edges[rows, columns]))).sum())
+
+    rough = max(np.linspace(-STEEPEST, STEEPEST, 61).tolist(), key=sharpness)
+    best = max(np.linspace(rough - 0.0012, rough + 0.0012, 13).tolist(), key=sharpness)
+    return best, sharpness(best) / max(sharpness(0), 1)
+
+
+def skew_of(picture: np.ndarray) -> Skew:
+    """(0, 0) unless both directions agree: one sloping line among straight ones is data."""
+    grey, shrink = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), SIDE / max(picture.shape)
+    if shrink < 1 and min(grey.shape) * shrink > 16:
+        grey = cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    (level, gain), (upright, other_gain) = _slope(grey), _slope(np.ascontiguousarray(grey.T))
+    if abs(level + upright) > 0.009 or gain * other_gain < 1.25:
+        return 0, 0
+    drift = max(abs(level) * picture.shape[1], abs(upright) * picture.shape[0])
+    return (round(level, 5), round(upright, 5)) if drift > 1.5 else (0, 0)
+
+
+def straightened(picture: np.ndarray, skew: Skew) -> np.ndarray:
+    """On a canvas that is large enough to lose nothing."""
+    if not any(skew):
+        return picture
+    (level, upright), (height, width) = skew, picture.shape[:2]
+    linear = np.linalg.inv([[1, upright], [level, 1]])
+    corners = np.array([[0, 0], [width, 0], [0, height], [width, height]]) @ linear.T
+    size = np.ceil(np.ptp(corners, axis=0)).astype(int).tolist()
+    paper = np.median(np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]]), axis=0).tolist()
+    warp = np.column_stack([linear, -corners.min(0)])
+    return cv2.warpAffine(picture, warp, size, flags=cv2.INTER_CUBIC, borderValue=paper)

@@ -1,0 +1,90 @@
+"""Panels, outer labels and dates."""
+
+from dataclasses import replace
+
+import pytest
+
+from by_hand import TO_40, bars, blank, codes, line, pairs, scatter, text, with_x, with_y
+from chartdata.evidence import Box, Marker
+from chartdata.geometry.panels import split
+from chartdata.geometry.reading import read
+
+WHOLE = Box(0, 0, 500, 400)
+
+
+def groups(chart):
+    return [(row["group"], row["x"], row["y"]) for row in chart.rows()]
+
+
+@pytest.mark.parametrize(("role", "y"), [("x_label", 390), ("chart_title", 28)])
+def test_outer_labels_or_titles_name_the_groups(role, y):
+    evidence = bars(labels=("Q4", "Q1", "Q2", "Q3"))
+    evidence.texts += [text("2020", 110, y, role), text("2021", 310, y, role)]
+    chart = read(evidence)
+    assert groups(chart) == [("2020", "Q4", 10), ("2021", "Q1", 20), ("2021", "Q2", 30), ("2021", "Q3", 15)]
+    assert (chart.title, chart.x_axis.title, chart.status) == ("", "", "ok")
+
+
+def test_a_second_tier_that_does_not_divide_the_first_is_reported():
+    evidence = bars()
+    evidence.texts += [text("Soft", 135, 390, "x_label"), text("Hard", 230, 390, "x_label")]
+    assert codes(read(evidence)) == {"unused_labels"}
+
+
+def test_each_panel_that_shares_the_value_axis_has_its_own_x():
+    evidence = with_y(with_x(blank(), ["0", "5", "10", "0", "50", "100"], [70, 160, 250, 270, 360, 450]), TO_40)
+    evidence.markers = [Marker(160, 265), Marker(360, 115)]
+    evidence.texts += [text("Wet", 160, 28, "chart_title"), text("Dry", 360, 28, "chart_title")]
+    chart = read(evidence)
+    assert (groups(chart), chart.status) == ([("Wet", 5, 10), ("Dry", 50, 30)], "ok")
+
+
+@pytest.mark.parametrize(
+    ("upper", "count"), [(("0", "1", "2"), 2), (("30", "40", "50"), 1), (("500", "510", "520"), 1)]
+)
+def test_one_plot_above_another_is_a_panel_unless_it_goes_on_with_its_values(upper, count):
+    evidence = with_y(with_y(with_x(blank(), TO_40), ("0", "10", "20"), [340, 280, 220]), upper, [160, 100, 40])
+    assert len(split(evidence, WHOLE, lambda box: [("y", 190)] if box == WHOLE else [])) == count
+
+
+def test_a_second_axis_on_the_right_is_not_a_panel():
+    evidence = with_y(bars(), ("0", "2", "4", "6", "8"), right=True)
+    assert split(evidence, WHOLE, lambda box: [("x", 260)] if box == WHOLE else []) == [WHOLE]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("2021-01", "2021-04", "2021-07", "2021-10", "2022-01"),
+        ("Jan 2021", "Apr 2021", "Jul 2021", "Oct 2021", "Jan 2022"),
+        ("2021", "Apr", "Jul", "Oct", "2022"),
+        ("1/1/21", "4/1/21", "7/1/21", "10/1/21", "1/1/22"),
+    ],
+)
+def test_points_between_dates_get_dates(labels):
+    pixels = [60 + days for days in (0, 90, 181, 273, 365)]
+    evidence = with_y(with_x(blank(), labels, pixels), TO_40)
+    evidence.markers = [Marker(60 + 45, 265), Marker(60 + 358, 115)]
+    chart = read(evidence)
+    assert (pairs(chart), chart.status) == ([("2021-02-15", 10), ("2021-12-25", 30)], "ok")
+
+
+@pytest.mark.parametrize(
+    "labels", [("Jan", "Feb", "Mar", "Apr", "May"), ("1/1/21", "2/1/21", "3/1/21", "4/1/21", "5/1/21")]
+)
+def test_dates_with_no_year_or_no_sure_order_are_not_made_up(labels):
+    chart = read(scatter([(110, 265), (333, 115)], x=labels))
+    assert (chart.marks, codes(chart)) == ([], {"axis_uncalibrated"})
+
+
+def test_a_line_over_dates_keeps_its_corners_between_the_labels():
+    evidence = line(("2021-01-01", "2021-01-11", "2021-01-21", "2021-01-31"), (10, 30, 20, 15), [110, 160, 210, 410])
+    assert pairs(read(evidence))[:3] == [("2021-01-01", 10), ("2021-01-06", 30), ("2021-01-11", 20)]
+
+
+@pytest.mark.parametrize(("preceded", "expected"), [(False, set()), (True, {"reversed_axis"})])
+def test_a_reversed_axis_is_ok_if_no_minus_sign_can_have_been_missed(preceded, expected):
+    evidence = scatter(y=TO_40[::-1])
+    evidence.texts = [replace(label, preceded=preceded) for label in evidence.texts]
+    chart = read(evidence)
+    assert (pairs(chart), codes(chart)) == ([(1, 30), (3, 10)], expected)

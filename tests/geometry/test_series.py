@@ -1,0 +1,224 @@
+"""Several series in one chart, and their names."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from by_hand import (
+    BLUE,
+    RED,
+    TREES,
+    WHITE,
+    bars,
+    codes,
+    level,
+    line,
+    middles,
+    reread,
+    scatter,
+    series_of,
+    text,
+    trace,
+    with_legend,
+    with_y,
+)
+from chartdata.benetech.submission import answer
+from chartdata.evidence import BarEnd, Decoded, Fill, Marker, Sample
+from chartdata.geometry.fitted import markers_are_the_data
+from chartdata.geometry.legend import legend_entries
+from chartdata.geometry.reading import read
+
+WET, DRY = [10, 20, 30, 15], [4, 8, 6, 12]
+KEY = {"Wet": BLUE, "Dry": RED}
+
+
+def grouped(wet=WET, dry=DRY, key=KEY):
+    evidence = with_legend(bars(values=()), key)
+    for shift, values, colour in ((-16, wet, BLUE), (16, dry, RED)):
+        sides = Fill(WHITE), Fill(colour)
+        evidence.bar_ends += [
+            BarEnd(x + shift, level(v), 1, 32, sides) for x, v in zip(middles(4), values, strict=True) if v
+        ]
+    return evidence
+
+
+def stacked(wet=WET, dry=DRY):
+    evidence = with_legend(bars(values=()), KEY)
+    for x, low, high in zip(middles(4), wet, dry, strict=True):
+        evidence.bar_ends += [BarEnd(x, level(low), 1, 50, (Fill(RED), Fill(BLUE)))] if low else []
+        evidence.bar_ends.append(BarEnd(x, level(low + high), 1, 50, (Fill(WHITE), Fill(RED))))
+    return evidence
+
+
+def lines(wet=WET, dry=DRY, colours=(BLUE, RED)):
+    evidence = line()
+    evidence.traces = [replace(trace(middles(4), v), colour=c) for v, c in zip((wet, dry), colours, strict=True)]
+    return evidence
+
+
+heights = st.lists(st.integers(2, 19), min_size=4, max_size=4)
+
+
+@given(heights, heights, st.sampled_from([grouped, stacked]))
+def test_each_bar_or_segment_has_its_own_value(wet, dry, layout):
+    chart = read(layout(wet, dry))
+    assert (series_of(chart), codes(chart)) == ({"Wet": wet, "Dry": dry}, set())
+    assert [row["x"] for row in chart.rows()] == list(np.repeat(TREES, 2))
+
+
+def test_names_follow_the_colours_and_not_the_legends_order():
+    assert series_of(read(grouped(key={"Dry": RED, "Wet": BLUE}))) == {"Wet": WET, "Dry": DRY}
+
+
+@pytest.mark.parametrize("layout", [grouped, stacked])
+def test_a_missing_bar_is_absent_and_its_neighbour_keeps_its_series(layout):
+    chart = read(layout([10, 0, 30, 15]))
+    assert (series_of(chart), codes(chart)) == ({"Wet": [10, 30, 15], "Dry": DRY}, {"missing_marks"})
+
+
+def test_a_stacks_total_is_not_a_segments_value():
+    evidence = stacked()
+    evidence.texts += [text("14", 110, level(14) - 9, "value"), text("4.1", 110, level(12), "value")]
+    chart = read(evidence)
+    assert (series_of(chart)["Dry"], codes(chart)) == ([4.1, 8, 6, 12], set())
+
+
+def test_series_with_no_legend_are_numbered_and_not_ok():
+    chart = read(grouped(key={}))
+    assert (series_of(chart), codes(chart)) == ({"Series 1": WET, "Series 2": DRY}, {"series_unnamed"})
+
+
+def test_a_series_that_the_legend_names_must_be_found():
+    assert codes(read(grouped(key=KEY | {"Hot": "#2ca02c"}))) == {"series_missing"}
+
+
+def test_bars_in_many_colours_are_one_series():
+    evidence = bars()
+    colours = (RED, BLUE, "#2ca02c", "#000000")
+    evidence.bar_ends = [
+        replace(e, sides=(Fill(WHITE), Fill(c))) for e, c in zip(evidence.bar_ends, colours, strict=True)
+    ]
+    chart = read(evidence)
+    assert (series_of(chart), chart.status) == ({"": WET}, "ok")
+
+
+def test_matcha_fills_a_gap_in_the_right_series():
+    evidence = stacked([10, 0, 30, 15])
+    evidence.decoded = Decoded(
+        "<0x0A>".join(["Tree | Dry | Wet", "Ash | 4 | 10", "Birch | 8 | 0.1", "Cedar | 6 | 30", "Oak | 12 | 15"])
+    )
+    chart = read(evidence)
+    assert (series_of(chart), codes(chart)) == ({"Wet": [10, 0.1, 30, 15], "Dry": DRY}, {"uncorroborated"})
+
+
+def test_a_wrapped_name_is_one_name():
+    evidence = bars()
+    evidence.legend_samples = [Sample(470, 107), Sample(470, 135)]
+    evidence.texts += [
+        text(says, 485 + 3.5 * len(says), y, "legend") for says, y in (("Very", 100), ("wet", 114), ("Dry", 135))
+    ]
+    assert [entry.name for entry in legend_entries(evidence)] == ["Very wet", "Dry"]
+
+
+def test_an_icon_elsewhere_on_the_page_is_not_a_series():
+    chart = read(with_legend(grouped(), {"Download": BLUE}, y=392))
+    assert (list(series_of(chart)), chart.status) == (["Wet", "Dry"], "ok")
+
+
+def test_crossing_lines_are_named_by_colour():
+    chart = read(with_legend(lines(dry=[25, 8, 36, 2]), {"Dry": RED, "Wet": BLUE}))
+    assert (series_of(chart), codes(chart)) == ({"Dry": [25, 8, 36, 2], "Wet": WET}, set())
+
+
+def test_lines_are_named_by_the_labels_at_their_ends():
+    evidence = lines()
+    evidence.texts += [text("Dry", 432, level(11)), text("Wet", 432, level(16)), text("n = 12", 100, 60)]
+    chart = read(evidence)
+    assert (series_of(chart), codes(chart)) == ({"Wet": WET, "Dry": DRY}, set())
+
+
+def test_black_lines_go_straight_on_where_they_cross_and_are_not_ok():
+    evidence = line()
+    evidence.traces = [trace([110, 260, 410], (5, 20, 5)), trace([110, 260, 410], (35, 20, 35))]
+    chart = read(evidence)
+    assert sorted(series_of(chart).values()) == [pytest.approx(v, abs=0.1) for v in ([5, 15, 25, 35], [35, 25, 15, 5])]
+    assert "series_unsure" in codes(chart)
+
+
+def test_a_line_that_runs_under_another_takes_its_values():
+    evidence = with_legend(lines(), KEY)
+    evidence.traces[1] = replace(trace([110, 210], (4, 20)), colour=RED)
+    chart = read(evidence)
+    assert (series_of(chart)["Dry"], codes(chart)) == ([4, 20, 30, 15], {"marks_hidden"})
+
+
+def two_axes(names, titles=("", "")):
+    evidence = with_legend(
+        with_y(lines(), ("0", "100", "200", "300", "400"), right=True), dict(zip(names, (BLUE, RED), strict=True))
+    )
+    evidence.texts += [
+        text(says, x, 190, "axis_title", angle=90) for says, x in zip(titles, (15, 495), strict=True) if says
+    ]
+    return evidence
+
+
+@pytest.mark.parametrize(
+    ("names", "titles"), [(("Rain (RHS)", "Sun"), ("", "")), (("Rain", "Sun"), ("Sun (hours)", "Rain (mm)"))]
+)
+def test_each_series_is_on_the_axis_that_its_name_points_to(names, titles):
+    chart = read(two_axes(names, titles))
+    assert (series_of(chart), codes(chart)) == ({names[0]: [100, 200, 300, 150], "Sun": DRY}, set())
+    assert {row["series"]: row["y_title"] for row in chart.rows()} == dict(zip(names, titles[::-1], strict=True))
+
+
+def test_an_axis_in_a_series_colour_is_its_own():
+    evidence = two_axes(KEY)
+    evidence.texts = [replace(t, colour=BLUE) if t.role == "y_label" and t.x > 400 else t for t in evidence.texts]
+    assert series_of(read(evidence)) == {"Wet": [100, 200, 300, 150], "Dry": DRY}
+
+
+def test_with_nothing_to_say_which_axis_is_whose_it_is_a_guess():
+    assert codes(read(two_axes(KEY))) == {"axis_unsure"}
+
+
+def points(first, second):
+    evidence = scatter([])
+    for values, looks in ((WET, first), (DRY, second)):
+        evidence.markers += [Marker(x, level(value), **looks) for x, value in zip(middles(4), values, strict=True)]
+    return evidence
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [({"colour": BLUE}, {"colour": RED}), ({"shape": "circle"}, {"shape": "square"}), ({"filled": 1}, {"filled": 0})],
+)
+def test_points_are_told_apart_by_colour_shape_or_fill(first, second):
+    ((key, _),) = first.items()
+    colours = KEY if key == "colour" else dict.fromkeys(KEY, "#000000")
+    looks = {} if key == "colour" else {key: (first[key], second[key])}
+    chart = read(with_legend(points(first, second), colours, **looks))
+    assert (series_of(chart), codes(chart)) == ({"Wet": WET, "Dry": DRY}, set())
+    assert sorted(series_of(read(points(first, second))).values()) == [DRY, WET]
+
+
+def test_the_competition_gets_the_points_of_all_series_in_order():
+    assert answer(read(points({"colour": BLUE}, {"colour": RED}))).y == [4, 10, 8, 20, 6, 30, 12, 15]
+
+
+def test_names_that_were_hard_to_read_are_not_ok():
+    assert codes(read(reread(grouped(), "Dry", confidence=0.2))) == {"names_unsure"}
+
+
+@pytest.mark.parametrize("says", ["Dry", "Birch"])
+def test_a_name_or_label_in_another_script_is_never_ok(says):
+    assert codes(read(reread(grouped(), says, text="Mo\ufffda"))) == {"unknown_script"}
+
+
+@pytest.mark.parametrize(("scatter_about", "expected"), [(0, False), (20, True)])
+def test_markers_that_lie_off_the_line_are_the_data(scatter_about, expected):
+    evidence = line(("0", "10", "20", "30"), (5, 35), [110, 410])
+    evidence.markers = [Marker(110 + 50 * i, level(5 + 5 * i) + scatter_about * (-1) ** i) for i in range(7)]
+    assert markers_are_the_data(evidence) == expected

@@ -1,0 +1,86 @@
+import io
+
+import pytest
+
+from chartdata.chart import Chart, Issue, Mark, Series
+from chartdata.errors import UsageError
+from chartdata.scoring import report
+from chartdata.scoring.f1 import score
+from chartdata.scoring.truth import TrueMark, Truth, read_truth
+
+CLEAN = "id,series,x,y\na,Wet,Ash,10.5\na,Wet,Öl,20\na,Dry,Ash,4\na,Dry,Öl,8\n"
+MARKS = [TrueMark(*row.split(",")[1:]) for row in CLEAN.split()[1:]]
+
+
+def chart(**series):
+    found = [
+        Series([Mark(x, y, "measured") for x, y in zip(("Ash", "Öl"), ys, strict=False)], "bars", n)
+        for n, ys in series.items()
+    ]
+    return Chart("a", chart_type="vertical_bar", series=found)
+
+
+@pytest.mark.parametrize(
+    ("given", "marks", "series"),
+    [
+        (chart(Wet=(10.5, 20.39), Dry=(4, 8)), 1, 1),
+        (chart(Wet=(10.5, 20.41), Dry=(4, 8)), 0.75, 0.75),
+        (chart(Dry=(10.5, 20), Wet=(4, 8)), 1, 0),
+        (chart(Wet=(10.5, 8), Dry=(4, 20)), 1, 0.5),
+        (chart(Wet=(10.5, 20)), 2 / 3, 2 / 3),
+        (chart(), 0, 0),
+    ],
+)
+def test_marks_and_series_f1(given, marks, series):
+    found = score(Truth(MARKS), given)
+    assert (found.marks, found.series) == pytest.approx((marks, series))
+
+
+def test_names_that_are_not_printed_need_not_match():
+    assert score(Truth(MARKS, named=False), chart(A=(10.5, 20), B=(4, 8))).series == 1
+
+
+def test_a_log_axis_is_judged_in_decades():
+    truth = Truth([TrueMark("", "1", "1"), TrueMark("", "2", "1000")], "scatter", {"y": "log"})
+    given = Chart(series=[Series([Mark(1, 2, "measured"), Mark(2, 1100, "measured")], "points")])
+    assert score(truth, given).missed == (truth.marks[0],)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace(",", ";").replace(".", ",").replace("\n", "\r\n").encode(),
+        (CLEAN.replace("id,series", "ID, Series") + ",,,\n").encode(),
+    ],
+)
+def test_a_table_as_spreadsheets_save_it(tmp_path, saved):
+    (tmp_path / "truth.csv").write_bytes(saved)
+    assert read_truth(tmp_path)["a", 1].marks == MARKS
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (CLEAN.encode("cp1252"), "not UTF-8"),
+        (b"id,x\na,1\n", "column 'y'"),
+        (b"id,x,y\na,Ash,1,250\n", "line 2"),
+        (b'id,x,y\na,Ash,"1,250"\n', "decimal or thousands"),
+        (b"id,x,y,chart_type\na,Ash,1,pie\n", "chart_type is 'pie'"),
+        (b"id,x,y\n", "no marks"),
+    ],
+)
+def test_a_faulty_table_is_refused_with_the_cause(tmp_path, saved, cause):
+    (tmp_path / "truth.csv").write_bytes(saved)
+    with pytest.raises(UsageError, match=cause):
+        read_truth(tmp_path)
+
+
+def test_the_report_has_the_worst_first_and_text_stays_text(tmp_path):
+    bad = Chart("<script>bad", issues=[Issue("code", "<img src=x>")])
+    scored = [report.Scored(c, tmp_path, "line", {"marks F1": f1}) for c, f1 in ((Chart("good"), 1), (bad, 0.5))]
+    report.write(scored, "set", page := io.StringIO())
+    html = page.getvalue()
+    assert "<script" not in html and "<img" not in html
+    assert html.index("0.750") < html.index("&lt;script&gt;bad") < html.index("<h2>good")
