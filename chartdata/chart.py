@@ -87,6 +87,7 @@ class Series:
     marker: Shape | None = None
     edges: list[str] = field(default_factory=list)  # of a histogram's bins, as printed
     second_axis: bool = False  # drawn against the chart's `second_y_axis`
+    x_title: str = ""  # where each panel has its own
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,7 @@ class Chart:
         pairs = [(series, mark) for series in self.series for mark in series.marks]
         if len(self.series) > 1:
             by_label = all(mark.category is not None or not mark.pixel for _, mark in pairs)
+            by_label &= self.x_axis.calibration is None or turned or not all(mark.pixel for _, mark in pairs)
             pairs.sort(
                 key=lambda p: (p[1].category or 0) if by_label else p[1].pixel[turned] if p[1].pixel else math.inf
             )
@@ -144,6 +146,7 @@ class Chart:
                 "value": mark.x if turned else mark.y,
                 "error_minus": mark.error_minus,
                 "error_plus": mark.error_plus,
+                "x_title": series.x_title or self.x_axis.title,
                 "y_title": (self.second_y_axis if series.second_axis and self.second_y_axis else self.y_axis).title,
                 "origin": mark.origin,
             }

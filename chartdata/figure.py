@@ -6,9 +6,9 @@ import numpy as np
 
 from chartdata.chart import Chart, Source
 from chartdata.evidence import CHART_TYPES, Box, ChartType, Evidence
-from chartdata.geometry.fitted import markers_are_the_data
+from chartdata.geometry.fitted import markers_are_the_data, may_be_points
 from chartdata.geometry.panels import split, with_shared
-from chartdata.geometry.reading import read
+from chartdata.geometry.reading import SURE_OF_TYPE, read
 from chartdata.measure.gutters import Gutters
 from chartdata.observer import Observer
 
@@ -25,22 +25,33 @@ class Figure:
         (evidence,) = self.observer.observe([self.picture], chart_type, panel)
         return with_shared(evidence, self.whole) if panel else evidence
 
+    def _as_points(self, points: Evidence, scores: dict[str, float]) -> Chart:
+        pooled = scores | {"scatter": round(scores["scatter"] + scores["line"], 4), "line": 0}
+        return read(replace(points, type_scores=pooled))
+
     def _read(self, evidence: Evidence, panel: Box | None) -> Chart:
         """Where the router is torn between two types, both are read, and the one with fewer doubts is kept."""
-        scores = evidence.type_scores
-        if not self.known_type and evidence.chart_type == "line" and markers_are_the_data(evidence):
-            pooled = scores | {"scatter": round(scores["scatter"] + scores["line"], 4), "line": 0}
-            if (points := read(replace(self._observe(panel, "scatter"), type_scores=pooled))).marks:
-                return points
-        chart = read(evidence)
-        second = next((kind for kind in CHART_TYPES if kind in sorted(scores, key=scores.__getitem__)[-2:-1]), None)
-        if not second or not any(issue.code == "type_unsure" for issue in chart.issues):
-            return chart
-        other = replace(self._observe(panel, second), type_scores=scores, tried_type=second)
-        if second == "line" and evidence.chart_type == "scatter" and markers_are_the_data(other):
-            return read(replace(evidence, tried_type="scatter"))
-        first, rival = read(replace(evidence, tried_type=evidence.chart_type)), read(other)
-        return chart if _doubt(first) == _doubt(rival) else min(first, rival, key=_doubt)
+        scores, kind = evidence.type_scores, evidence.chart_type
+        if self.known_type or not kind:
+            return read(evidence)
+        second = next((other for other in CHART_TYPES if other in sorted(scores, key=scores.__getitem__)[-2:-1]), None)
+        fitted = kind == "line" and may_be_points(evidence)
+        second = "scatter" if fitted else second if scores[kind] < SURE_OF_TYPE else None
+        if not second:
+            return read(evidence)
+        tries = {kind: evidence, second: replace(self._observe(panel, second), type_scores=scores)}
+        if tries.keys() == {"line", "scatter"}:
+            closer = replace(tries["line"], markers=tries["scatter"].markers, tried_type="line")
+            if markers_are_the_data(closer) and (chart := self._as_points(tries["scatter"], scores)).marks:
+                return chart
+            if scores[kind] >= SURE_OF_TYPE:
+                return read(evidence)
+        first, rival = (read(replace(tried, tried_type=name)) for name, tried in tries.items())
+        if _doubt(first) == _doubt(rival) or (
+            kind == "scatter" and first.x_axis.calibration and first.marks and rival.issues
+        ):
+            return read(evidence)
+        return min(first, rival, key=_doubt)
 
     def charts(self) -> list[Chart]:
         """As measured. The source of each of several panels has its box."""

@@ -17,6 +17,7 @@ from chartdata.evidence import OTHER, SURE, Box, ChartType, Direction, Evidence,
 from chartdata.geometry.legend import legend_entries
 from chartdata.measure import peaks
 from chartdata.measure.findings import find_lettering, find_marks
+from chartdata.measure.fusion import fused
 from chartdata.measure.maps import Maps
 from chartdata.measure.margins import content
 from chartdata.measure.text_boxes import text_boxes
@@ -31,6 +32,7 @@ log = logging.getLogger(__name__)
 
 # The series detector is at its best on things of these sizes, in pixels, so it looks again at that scale.
 FIRST_SIDE, TEXT_HEIGHT, MARKER_SIZE, BAR_PITCH = 560, 10.0, 10.0, 50.0
+FURTHER_LOOKS = 0.75, 1.3  # of a thorough observer, at a scatter plot
 MOST_PIXELS = 3_000_000
 
 
@@ -83,9 +85,7 @@ class Observer:
 
     def _look_again(self, views: list[np.ndarray], maps: list[Maps], wanted: list[float]) -> list[Maps]:
         """New maps for the pictures whose wanted scale is far from the one that they were seen at."""
-        scales = [
-            min(scale, 4, math.sqrt(MOST_PIXELS * 3 / view.size)) for view, scale in zip(views, wanted, strict=True)
-        ]
+        scales = list(map(_affordable, views, wanted))
         far = [index for index, scale in enumerate(scales) if abs(math.log(scale / maps[index].scale)) > 0.18]
         again = self.series.survey([views[index] for index in far], [scales[index] for index in far])
         return list((dict(enumerate(maps)) | dict(zip(far, again, strict=True))).values())
@@ -99,6 +99,9 @@ class Observer:
             find_lettering(view, evidence, found)
         others = self._look_again(views, maps, list(map(_scale_for_marks, views, seen, maps)))
         for view, evidence, found, other in zip(views, seen, maps, others, strict=True):
+            if self.thorough and evidence.chart_type == "scatter":
+                scales = [_affordable(view, other.scale * factor) for factor in FURTHER_LOOKS]
+                other = fused([other, *self.series.survey([view] * len(scales), scales)])
             find_marks(view, evidence, found, [other], [entry.sample for entry in legend_entries(evidence)])
 
     def _read(self, views: list[np.ndarray], seen: list[Evidence]) -> None:
@@ -106,6 +109,10 @@ class Observer:
         read = read_texts(self.donut, greys, [evidence.texts for evidence in seen])
         for evidence, grey, texts in zip(seen, greys, read, strict=True):
             evidence.texts = second_opinion(self.tesseract, grey, texts) if self.tesseract else texts
+
+
+def _affordable(view: np.ndarray, scale: float) -> float:
+    return min(scale, 4, math.sqrt(MOST_PIXELS * 3 / view.size))
 
 
 def _scale_for_text(maps: Maps) -> float:

@@ -16,6 +16,7 @@ from chartdata.numbers import parse_any
 from chartdata.spelling import known_words, suggestions
 
 KNOWN_WORD = 2.5  # the log odds in favour of a word in the vocabulary
+LONE_FOREIGN = 7.0  # the log odds against another script, among Latin words: blurred letters look foreign too
 VIEWS = ((0, 1.0), (0.5, 0.92), (0.25, 1.12))  # length added, in heights; and the height's factor
 MOST_REREAD, MOST_TILTED = 80, 20  # in one picture
 SLANTS = (0, 30, 45, 60, 75, 90, -45)
@@ -42,7 +43,10 @@ def _tilted(donut: Donut, grey: np.ndarray, texts: list[Text]) -> list[Text]:
     """Short labels hardly show their slant. If an axis's are illegible, they are tried at other angles."""
     for role in LABEL_ROLE.values():
         labels = [text for text in texts if text.role == role]
-        if not 2 <= len(labels) <= MOST_TILTED or np.median([label.confidence for label in labels]) > 0.55:
+        if (
+            not 2 <= len(labels) <= MOST_TILTED
+            or np.median([t.confidence * (UNKNOWN not in t.text) for t in labels]) > 0.55
+        ):
             continue
         own = labels[0].angle
         angles = {
@@ -60,9 +64,24 @@ def _tilted(donut: Donut, grey: np.ndarray, texts: list[Text]) -> list[Text]:
             for tried in tries
         ]
         best = max(tries, key=lambda tried: sum(text.confidence for text in tried if text.text))
-        if np.median([text.confidence * (UNKNOWN not in text.text) for text in best]) > 0.8:
+        if np.median([text.confidence for text in best]) > 0.8:
             texts = [text for text in texts if text.role != role] + [text for text in best if text.text]
     return texts
+
+
+def _foreign(texts: Sequence[Text]) -> bool:
+    """Whether much of a picture's lettering is in a script that Donut does not know."""
+    words = [text for text in texts if text.role != "other" and not parse_any(text.text)]
+    return sum(UNKNOWN in text.text for text in words) >= max(0.45 * len(words), 2)
+
+
+def _doubtful(texts: Sequence[Text]) -> list[int]:
+    foreign = _foreign(texts)
+    return [
+        place
+        for place, text in enumerate(texts)
+        if text.role != "other" and (not foreign if UNKNOWN in text.text else text.confidence < CERTAIN)
+    ]
 
 
 def _reread(donut: Donut, doubtful: Sequence[tuple[np.ndarray, Text]]) -> list[Text]:
@@ -84,7 +103,8 @@ def _reread(donut: Donut, doubtful: Sequence[tuple[np.ndarray, Text]]) -> list[T
     for (_, text), options in zip(doubtful, choices, strict=True):
         likely = np.mean([next(chances) for _ in VIEWS], axis=0)
         known = np.array([known_words(says) for says in options])
-        odds = likely * np.exp(KNOWN_WORD * (known - known.max()))
+        unknown = np.array([UNKNOWN in says for says in options])
+        odds = likely * np.exp(KNOWN_WORD * (known - known.max()) - LONE_FOREIGN * unknown)
         unlisted = max(1 - likely.sum(), 0) * math.exp(-KNOWN_WORD * bool(known.max()))
         confidence = float(odds.max() / (odds.sum() + unlisted + 1e-12))
         reread.append(replace(text, text=options[int(odds.argmax())], confidence=round(confidence, 4)))
@@ -121,13 +141,7 @@ def read_texts(donut: Donut, greys: Sequence[np.ndarray], boxes: Sequence[Sequen
     for (index, text, turned), (says, confidence) in zip(tries, readings, strict=True):
         by_picture[index].append((replace(text, text=says, confidence=round(confidence, 4)), turned))
     read = [_tilted(donut, grey, _right_way_up(tried)) for grey, tried in zip(greys, by_picture, strict=True)]
-    doubtful = [
-        (index, place)
-        for index, texts in enumerate(read)
-        for place in [p for p, text in enumerate(texts) if text.confidence < CERTAIN and text.role != "other"][
-            :MOST_REREAD
-        ]
-    ]
+    doubtful = [(index, place) for index, texts in enumerate(read) for place in _doubtful(texts)[:MOST_REREAD]]
     again = _reread(donut, [(greys[index], read[index][place]) for index, place in doubtful])
     for (index, place), text in zip(doubtful, again, strict=True):
         read[index][place] = text

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable
+from datetime import date
 from typing import TextIO
 
 import numpy as np
@@ -19,10 +20,16 @@ def _likeliest_type(chart: Chart) -> str:
 
 
 def _number(value: float | str, mark: Mark) -> float:
-    """For a label where the competition wants a number."""
+    """For a label or a date, where the competition wants a number."""
     if not isinstance(value, str):
         return value
-    return number.value if (number := parse(value)) else float(mark.category or 0)
+    if number := parse(value):
+        return number.value
+    return float(mark.category if mark.category is not None else date.fromisoformat((value + "-01")[:10]).toordinal())
+
+
+def _first_line(chart: Chart) -> list[Mark]:
+    return [mark for series in chart.series if series.name == chart.series[0].name for mark in series.marks]
 
 
 def answer(chart: Chart) -> Answer:
@@ -36,7 +43,7 @@ def answer(chart: Chart) -> Answer:
     value_axis, label_axis = (chart.x_axis, chart.y_axis) if turned else (chart.y_axis, chart.x_axis)
     known = {
         mark.category: _as_printed(value_axis, float(mark.x if turned else mark.y))
-        for mark in reversed(chart.series[0].marks if kind == "line" and marks else marks)
+        for mark in reversed(_first_line(chart) if kind == "line" else marks)
         if mark.category is not None
     }
     known = dict(sorted(known.items()))

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from chartdata.evidence import ACROSS, SURE, BarEnd, Direction, Evidence, Fill
-from chartdata.geometry.bars import candidates, usual_width
+from chartdata.geometry.bars import candidates, inner_fill, usual_width
 from chartdata.geometry.legend import Entry
 from chartdata.geometry.looks import between_fills
 from chartdata.geometry.slots import Slot, labelled_slots, pitch_of
@@ -58,7 +58,7 @@ def _pieces(ends: Sequence[BarEnd], across: Direction, base: float) -> list[Piec
     for way in (-1, 1):
         stack: list[Piece] = []
         for end in sorted((e for e in ends if (e.along(across) - base) * way > 0), key=lambda e: e.along(across) * way):
-            fill = end.sides[way < 0] if end.sides else None
+            fill = inner_fill(end, across, base)
             sides, weaker = (stack[-1].end.sides, stack[-1].end.score < end.score + 0.1) if stack else (None, False)
             if sides and weaker and stack[-1].end.score < 0.8 and _one_fill(*sides):
                 stack.pop()  # a line of hatching, not a joint
@@ -84,6 +84,12 @@ def _columns(evidence: Evidence, along: Direction, base: float) -> list[Column]:
             own.append(end)
     columns = [Column(group[0].along(along), _pieces(group, ACROSS[along], base)) for group in groups]
     return sorted((column for column in columns if column.pieces), key=lambda column: column.at)
+
+
+def _overlaid(columns: Sequence[Column]) -> bool:
+    """Narrower bars in front of wider ones all start at the baseline. The segments of a stack are equally wide."""
+    ratios = [b.end.width / max(a.end.width, 1) for c in columns for a, b in pairwise(c.pieces) if b.foot is not None]
+    return bool(ratios) and min(ratios) > 1.15
 
 
 def _groups(columns: Sequence[Column], labels: Sequence[Slot], height: float, keyed: bool) -> list[list[Column]]:
@@ -133,7 +139,9 @@ def _slots(evidence: Evidence, along: Direction, groups: list[list[Column]]) -> 
     return [(slot, own.get(id(slot), [])) for slot in sorted(slots, key=lambda slot: slot.pixel)]
 
 
-def _sorted_into_series(placed: Sequence[tuple[Slot, list[Column]]], width: float, height: float) -> list[BarSeries]:
+def _sorted_into_series(
+    placed: Sequence[tuple[Slot, list[Column]]], width: float, height: float, keyed: bool
+) -> list[BarSeries]:
     """The fullest place founds the series. Other pieces join by fill, place in the group and storey."""
     series: list[BarSeries] = []
     grouped = max(len(columns) for _, columns in placed) > 1
@@ -146,7 +154,10 @@ def _sorted_into_series(placed: Sequence[tuple[Slot, list[Column]]], width: floa
             storey = statistics.median(piece.storey for piece in known.pieces.values())
             for row, (piece, offset) in enumerate(pieces):
                 shift, unlike = min(abs(offset - usual) / width, 1), between_fills(piece.fill, fill)
-                if (grouped and shift < 0.3 and abs(storey) == abs(piece.storey) == 1) or piece.length < 0.3 * height:
+                blurred = piece.length < 2 * height or unlike < 3 or not keyed
+                if (
+                    grouped and blurred and shift < 0.3 and abs(storey) == abs(piece.storey) == 1
+                ) or piece.length < 0.3 * height:
                     unlike = min(unlike / 2, 0.9)
                 costs[row, number] = unlike + 0.6 * shift * grouped + 0.1 * min(abs(abs(piece.storey) - abs(storey)), 2)
         founded = len(series)
@@ -167,6 +178,8 @@ def bar_series(
     columns, height = _columns(evidence, along, base), evidence.text_height
     if not columns:
         return []
+    for column in columns if _overlaid(columns) else ():
+        column.pieces = [replace(piece, foot=None) for piece in column.pieces]
     placed = _slots(evidence, along, _groups(columns, labelled_slots(evidence, along), height, bool(entries[1:])))
     filled = [[piece for column in group for piece in column.pieces] for _, group in placed if group]
     mixed = [
@@ -178,14 +191,19 @@ def bar_series(
     ]
     if not entries[1:] and np.mean(mixed) <= 0.5:
         return []
-    series = _sorted_into_series(placed, max(statistics.median(p.end.width for ps in filled for p in ps), 1), height)
+    series = _sorted_into_series(
+        placed, max(statistics.median(p.end.width for ps in filled for p in ps), 1), height, bool(entries[1:])
+    )
     # A lone faint piece is more likely a bracket or a box of text than a series.
     series = [s for s in series if sum(piece.end.score for piece in s.pieces.values()) > min(0.6, 0.3 * len(filled))]
     if len(series) < 2:
         return []
 
-    def row(slot: Slot, piece: Piece | None) -> Slot:
-        return replace(slot, spot=piece.end if piece else None, foot=piece.foot if piece else None, doubts=set())
+    def row(slot: Slot, piece: Piece | None, fill: Fill | None) -> Slot:
+        if not piece:
+            return replace(slot, doubts=set())
+        odd = piece.length > 2 * height and between_fills(piece.fill, fill) > 1.6
+        return replace(slot, spot=piece.end, foot=piece.foot, doubts={"series_unsure"} if odd else set())
 
     def place(known: BarSeries) -> tuple[int, float]:
         storeys = [abs(piece.storey) for piece in known.pieces.values()]
@@ -194,6 +212,6 @@ def bar_series(
         ).item()
 
     return [
-        (known.fill, [row(slot, known.pieces.get(index)) for index, (slot, _) in enumerate(placed)])
+        (known.fill, [row(slot, known.pieces.get(index), known.fill) for index, (slot, _) in enumerate(placed)])
         for known in sorted(series, key=place)
     ]

@@ -41,6 +41,10 @@ def bar_box(end: BarEnd, along: Direction, base: float) -> Box:
     return Box.around(corners if along == "x" else [(x, y) for y, x in corners])
 
 
+def inner_fill(end: BarEnd, across: Direction, base: float) -> Fill | None:
+    return end.sides[int(end.along(across) < base)] if end.sides else None
+
+
 def candidates(evidence: Evidence, along: Direction, base: float) -> list[BarEnd]:
     """Ends in the plot area, the surest first, without legend samples and the feet of other bars."""
     area, height, across = evidence.data_area, evidence.text_height, ACROSS[along]
@@ -59,9 +63,9 @@ def candidates(evidence: Evidence, along: Direction, base: float) -> list[BarEnd
         return abs(end.along(across) - base)
 
     def is_a_foot(end: BarEnd) -> bool:
-        inner = end.sides[end.along(across) < base] if end.sides else None
-        afloat = inner and between_fills(Fill(inner.colour), Fill(evidence.paper)) < 0.7
-        return length(end) < (0.7 if afloat else 0.25) * height and any(
+        bare = [side for side in end.sides or () if between_fills(Fill(side.colour), Fill(evidence.paper)) < 0.7]
+        reach = 0.7 if inner_fill(end, across, base) in bare else 0.45 if bare else 0.25
+        return length(end) < reach * height and any(
             length(other) > length(end) + 1.5
             and abs(other.along(along) - end.along(along)) < max(other.width, end.width) / 2 + 1
             for other in ends
@@ -156,8 +160,15 @@ def bar_slots(evidence: Evidence, along: Direction, base: float) -> tuple[list[S
 
     for slot in slots:
         give(slot, GROUP * pitch)
-    taken = [slot.spot.along(along) for slot in slots if slot.spot]
-    for at in (at for at in stations if not edges and all(abs(at - other) > 0.8 * width for other in taken)):
+    shared = [end for end in ends if end.score >= SURE and abs(end.width / width - 2) < 0.25 and stations[3:]]
+    halves = [
+        end.along(along) + side * end.width / 4
+        for end in shared
+        if abs(end.along(across) - base) > ink.slack
+        for side in (-1, 1)
+    ]
+    taken = [slot.pixel if slot.spot in shared else slot.spot.along(along) for slot in slots if slot.spot]
+    for at in (at for at in stations + halves if not edges and all(abs(at - other) > 0.8 * width for other in taken)):
         slots.append(Slot(at))  # a further bar at one label
         give(slots[-1], width / 2)
     for before, after in pairwise(sorted(slots, key=lambda slot: slot.pixel)):

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from chartdata.evidence import Box, Evidence, Ink, Marker
+from chartdata.geometry.legend import legend_entries
 
 RULED = 0.22  # of a row or column: a dotted grid line inks about a quarter of it
 
@@ -17,6 +18,7 @@ class Blot:
     box: Box
     area: float  # in square pixels
     thickness: float  # of its thickest part
+    breadth: float  # across its main direction
 
 
 class Coverage:
@@ -30,6 +32,13 @@ class Coverage:
         for sample in evidence.legend_samples:
             reach = 2 * evidence.text_height
             self.explain_box(Box(sample.x - reach, sample.y - reach / 2, sample.x + reach, sample.y + reach / 2))
+        if entries := legend_entries(evidence):  # their frame
+            box = Box.enclosing(
+                [line.bounds() for entry in entries for line in entry.lines], 1.3 * evidence.text_height
+            )
+            frame = box._replace(left=min(entry.sample.x for entry in entries) - 2.7 * evidence.text_height)
+            if entries[1:] or (evidence.legend and evidence.legend.holds(entries[0].sample.x, entries[0].sample.y)):
+                self.explain_box(frame)
         for tip in evidence.whiskers:
             self.explain_path([tip.root, (tip.x, tip.y)], 0.6 * evidence.text_height)
             wide, tall = evidence.text_height * np.array([0.8, 0.25] if tip.x == tip.root[0] else [0.25, 0.8])
@@ -79,5 +88,7 @@ class Coverage:
             own = (groups[rows, columns] == number) & (left[rows, columns] > 0)
             edges = np.array([columns.start, rows.start, columns.stop, rows.stop]) * cell
             box = Box(*(edges + (self.ink.left, self.ink.top) * 2).tolist())
-            blots.append(Blot(box, float(own.sum() * cell**2), float((2 * depth[rows, columns][own].max() - 1) * cell)))
+            thickness = float((2 * depth[rows, columns][own].max() - 1) * cell)
+            breadth = (min(cv2.minAreaRect(np.argwhere(own).astype(np.float32))[1]) + 1) * cell
+            blots.append(Blot(box, float(own.sum() * cell**2), thickness, breadth))
         return blots

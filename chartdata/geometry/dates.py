@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
+from itertools import pairwise
 
 from chartdata.chart import Calibration
 from chartdata.geometry.fit import fit_scale
@@ -30,13 +31,21 @@ def _with_years(labels: list[str]) -> list[str]:
     return full
 
 
-def _readings(labels: list[str]) -> Iterator[list[float]]:
+def _rise_as_days(days: Sequence[datetime]) -> bool:
+    """Mar 01, Mar 15, Apr 29: what was taken for the year may be the day."""
+    return all(before.month <= after.month for before, after in pairwise(days)) and max(d.year % 100 for d in days) < 32
+
+
+def _readings(labels: list[str], marked: bool) -> Iterator[list[float]]:
     for form in FORMS:
         try:
             days = [datetime.strptime(label, form) for label in labels]
         except ValueError:
             continue
-        if form != "%b %y" or len({day.year for day in days}) > 1:  # Jan 15, Feb 15 may be days
+        one_month, one_year = (len({getattr(day, part) for day in days}) == 1 for part in ("month", "year"))
+        may_be_days = form == "%b %y" and not marked and (one_year or one_month or _rise_as_days(days))
+        fiscal = form == "%Y %m" and all(day.month == (day.year + 1) % 100 for day in days)
+        if not (may_be_days or fiscal):
             yield [day.toordinal() for day in days]
 
 
@@ -44,7 +53,8 @@ def date_scale(slots: Sequence[Slot], height: float) -> Calibration | None:
     """In days, as `date.toordinal` counts them. None unless every label fits, and in one way only."""
     labelled = [slot for slot in slots if slot.lines]
     pixels, scales = [slot.pixel for slot in labelled], {}
-    for days in _readings(_with_years([_parts(slot.label) for slot in labelled])) if labelled[2:] else ():
+    marked = all("'" in slot.label for slot in labelled)  # an apostrophe makes two digits a year
+    for days in _readings(_with_years([_parts(slot.label) for slot in labelled]), marked) if labelled[2:] else ():
         fit = fit_scale(pixels, days, [1] * len(days), 0.5 * height)
         if fit and len(fit.inliers) == len(days) and fit.calibration.slope > 0:
             scales[tuple(days)] = replace(fit.calibration, scale="linear")

@@ -11,7 +11,7 @@ SENTENCES = {
     "no_axis_labels": "No category labels were found.",
     "unused_labels": "Some labels beside the category axis belong to no row.",
     "unlabelled_marks": "Some marks have no label of their own.",
-    "marks_between_labels": "The line has points between the labels, which are not in the table.",
+    "marks_between_labels": "There are points between the labels. They are left out, or given the nearest label.",
     "multiplier_unsure": "The bin edges are as printed, without the multiplier at the end of their axis.",
     "missing_marks": "No mark was found for {}.",
     "empty_bars": "No bar shows for {}: it is given as 0, but the value may be missing.",

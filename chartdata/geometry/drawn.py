@@ -6,17 +6,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from chartdata.chart import Axis, Issue, Kind
-from chartdata.evidence import Direction, Evidence, Fill, Sample, Shape, place_of
+from chartdata.evidence import ACROSS, Direction, Evidence, Fill, Sample, Shape, place_of
 from chartdata.geometry.axes import end_note
 from chartdata.geometry.bar_series import bar_series
-from chartdata.geometry.bars import bar_slots
+from chartdata.geometry.bars import bar_slots, inner_fill
 from chartdata.geometry.dates import date_scale
 from chartdata.geometry.doubts import issue
 from chartdata.geometry.legend import Entry
 from chartdata.geometry.line import Line, lines_of
 from chartdata.geometry.lines import corners_left_out, line_slots, numeric_scale
 from chartdata.geometry.looks import between_fills, between_inks, between_markers
-from chartdata.geometry.naming import from_labels, from_legend
+from chartdata.geometry.naming import ITS_OWN, from_labels, from_legend
 from chartdata.geometry.progression import mend
 from chartdata.geometry.slots import Slot, labelled_slots
 
@@ -88,9 +88,13 @@ def drawn_bars(evidence: Evidence, blank: Measured, base: float, entries: Sequen
     if not several:
         slots, edges = bar_slots(evidence, blank.along, base)
         ends = [end for end in evidence.bar_ends if end.sides and any(slot.spot == end for slot in slots)]
-        longest = max(ends, key=lambda end: abs(end.y - base), default=None) if lines else None
-        fill = longest.sides[longest.y < base] if longest and longest.sides else None
-        series = [replace(blank, slots=slots, edges=edges, base=base, fill=fill, colour=fill.colour if fill else None)]
+        longest = max(ends, key=lambda end: abs(end.along(ACROSS[blank.along]) - base), default=None)
+        fill = inner_fill(longest, ACROSS[blank.along], base) if longest else None
+        series = [
+            replace(
+                blank, slots=slots, issues=[], edges=edges, base=base, fill=fill, colour=fill.colour if fill else None
+            )
+        ]
     if lines and not series[0].edges:  # over a histogram it is a fitted density
         series += _as_series(evidence, blank, series[0].slots, lines)
     return series
@@ -109,7 +113,8 @@ def _unlike(found: Measured, sample: Sample, paper: str) -> float:
 def named(evidence: Evidence, series: list[Measured], entries: Sequence[Entry]) -> list[Measured]:
     """Lines are put in the legend's order. Bars stay in the order drawn."""
     if not series[1:]:
-        series[0].name = entries[0].name if len(entries) == 1 else ""
+        alike = [entry for entry in entries if _unlike(series[0], entry.sample, evidence.paper) < ITS_OWN]
+        series[0].name = alike[0].name if len(alike) == 1 else ""
         series[0].issues += [issue("several_series", evidence.legend)] if entries[1:] else []
         return series
     if entries:

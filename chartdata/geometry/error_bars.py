@@ -10,6 +10,7 @@ from chartdata.numbers import supported
 
 Errors = tuple[float | None, float | None]  # minus and plus
 COMMON = 0.3  # of a series' marks: fewer error bars than this are grid lines or drop lines
+PLAIN = 0.6  # the score of both tips of an error bar that stands even alone
 
 
 def whiskers_of(evidence: Evidence, spots: Sequence[Spot], across: Direction) -> list[list[Whisker]]:
@@ -18,7 +19,9 @@ def whiskers_of(evidence: Evidence, spots: Sequence[Spot], across: Direction) ->
     tips = [tip for tip in evidence.whiskers if abs(tip.along(along) - Spot(*tip.root).along(along)) < 0.1]
     own = [[tip for tip in tips if math.dist(tip.root, (spot.x, spot.y)) < 2] for spot in spots]
     sure = sum(any(tip.score >= SURE for tip in found) for found in own)
-    return own if sure >= max(COMMON * len(spots), 1) else [[] for _ in spots]
+    if sure >= max(COMMON * len(spots), 1):
+        return own
+    return [found if found[1:] and min(tip.score for tip in found) > PLAIN else [] for found in own]
 
 
 def lengths(spot: Spot, whiskers: Sequence[Whisker], across: Direction, scale: Calibration) -> Errors:

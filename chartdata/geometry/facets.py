@@ -1,5 +1,6 @@
 """Panels side by side that share their value axis, each with a numeric x axis of its own."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -7,14 +8,21 @@ from typing import TypeVar
 
 import numpy as np
 
-from chartdata.chart import Chart, Issue
-from chartdata.evidence import Evidence, Spot, Text
+from chartdata.chart import Chart, Issue, Series
+from chartdata.evidence import Evidence, Spot, Text, Trace
 from chartdata.geometry.groups import outer_rows
 from chartdata.geometry.labels import aligned_families
 from chartdata.geometry.legend import legend_entries
+from chartdata.geometry.looks import between_inks
 from chartdata.numbers import parse_any
 
 S = TypeVar("S", bound=Spot)
+
+
+def _runs_through(trace: Trace, low: float, high: float) -> bool:
+    """Months and hours count again too, but their line goes on unbroken."""
+    xs = np.array([low, *(x for x, _ in trace.points if low < x < high), high])
+    return bool(np.diff(xs).max() < max(0.12 * (high - low), 2.5 * trace.width + 2))
 
 
 def _borders(evidence: Evidence) -> list[float]:
@@ -34,7 +42,8 @@ def _borders(evidence: Evidence) -> list[float]:
             return []
     even = np.linspace(*evidence.data_area.span("x"), len(runs) + 1)[1:-1].tolist()
     gaps = [(before[-1][1].x, after[0][1].x) for before, after in pairwise(runs)]
-    return [at if low < at < high else (low + high) / 2 for at, (low, high) in zip(even, gaps, strict=True)]
+    borders = [at if low < at < high else (low + high) / 2 for at, (low, high) in zip(even, gaps, strict=True)]
+    return [] if any(_runs_through(trace, *gap) for trace in evidence.traces for gap in gaps) else borders
 
 
 def _between(evidence: Evidence, left: float, right: float) -> Evidence:
@@ -75,10 +84,31 @@ def facets(evidence: Evidence) -> list[tuple[str, Evidence]]:
     ]
 
 
-def merged(panels: Sequence[tuple[str, Chart]]) -> Chart:
+def _renumber(unnamed: Sequence[Series], paper: str) -> None:
+    """One look has one number in every panel."""
+    looks: list[Series] = []
+    for found in unnamed:
+        alike = [
+            look
+            for look in looks
+            if look.group != found.group and look.marker == found.marker
+            if between_inks(look.colour or paper, found.colour or paper, paper) < 0.7
+        ]
+        looks += [] if alike else [found]
+        found.name = alike[0].name if alike else f"Series {len(looks)}"
+
+
+def merged(panels: Sequence[tuple[str, Chart]], paper: str) -> Chart:
     """The axes are those of the first panel."""
-    series = [replace(found, group=name) for name, chart in panels for found in chart.series]
+    titles = [chart.x_axis.title for _, chart in panels]
+    own_titles = all(titles) and len(set(titles)) == len(titles)
+    series = [
+        replace(found, group=name, x_title=chart.x_axis.title if own_titles else "")
+        for name, chart in panels
+        for found in chart.series
+    ]
+    _renumber([found for found in series if re.fullmatch(r"Series \d+", found.name)], paper)
     issues: dict[str, Issue] = {issue.sentence: issue for _, chart in panels for issue in chart.issues}
     first = panels[0][1]
-    first.x_axis.title = next((chart.x_axis.title for _, chart in panels if chart.x_axis.title), "")
+    first.x_axis.title = max(titles, key=len) if not own_titles else titles[0]
     return replace(first, series=series, issues=list(issues.values()))

@@ -1,6 +1,8 @@
 """Outer labels: the names of panels that share a value axis, or a second tier such as years under quarters."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,6 +11,13 @@ from chartdata.geometry.labels import aligned_families
 from chartdata.geometry.legend import legend_entries
 from chartdata.geometry.runs import centred_runs
 from chartdata.geometry.slots import Slot, pitch_of
+
+_REMARK = re.compile(r"^([*†‡#]+|n\.?s\.?)$|\b[pPnrR]²? ?[=<>]|^(Fig|Source|Note|©)", re.I)
+
+
+def _stand_apart(row: Sequence[Text], along: Direction) -> bool:
+    """Unlike the pieces of a title."""
+    return all(b.bounds().span(along)[0] - a.bounds().span(along)[1] > 1.2 * a.height for a, b in pairwise(row))
 
 
 def outer_rows(evidence: Evidence, along: Direction, used: Sequence[Text]) -> list[list[Text]]:
@@ -23,9 +32,9 @@ def outer_rows(evidence: Evidence, along: Direction, used: Sequence[Text]) -> li
         text
         for text in evidence.texts
         if text not in taken and text.role != "value" and text.confidence > 0.3 and low < text.along(along) < high
-        if not near + 2 * height < text.along(ACROSS[along]) < far - 2 * height
+        if not _REMARK.search(text.text) and not near + 2 * height < text.along(ACROSS[along]) < far - 2 * height
     ]
-    rows = [row for row in aligned_families(spare, along) if row[1:]]
+    rows = [row for row in aligned_families(spare, along) if row[1:] and _stand_apart(row, along)]
     return sorted(rows, key=lambda row: abs(row[0].along(ACROSS[along]) - (near + far) / 2))
 
 
@@ -50,7 +59,9 @@ def outer_labels(evidence: Evidence, slots: Sequence[Slot], along: Direction) ->
                 if np.searchsorted(starts, [t.along(along) for t in row]).tolist() == [*range(1, len(row) + 1)]
                 else None
             )
-        if runs and len(runs) <= 0.6 * len(slots):
+        apart = runs and all(places[run[0]] - places[run[0] - 1] > 1.1 * pitch_of(slots) for run in runs[1:])
+        headings = all(text.role != "other" for text in row) or len(row) > 2
+        if runs and len(runs) <= 0.6 * len(slots) and (headings or apart or repeats):
             return {places[index]: text.text for text, run in zip(row, runs, strict=True) for index in run}, row
     periodic = len(repeats) > 1 and np.diff(places)[len(repeats[0]) - 1] > 1.15 * pitch_of(slots)
     return {places[i]: f"Panel {number}" for number, run in enumerate(repeats, 1) for i in run if periodic}, []

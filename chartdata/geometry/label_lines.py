@@ -110,6 +110,14 @@ def label_lines(evidence: Evidence, direction: Direction) -> list[Text]:
         if low < text.along(direction) < high and sum(_in_line(text, f, direction) for f in family) > len(family) / 2
     ]
 
+    hung = [
+        t
+        for t in strays
+        if any(abs(t.x - f.x) < 0.4 * t.height and 0 < t.y - f.y < 2 * t.height and _alike(t, f) for f in family)
+    ]
+    if direction == "x" and len(hung) > 1 and abs(hung[0].y - hung[-1].y) < 0.3 * hung[0].height:
+        family += [line for line in hung if line not in family]  # second lines, all given another role
+
     def belongs(line: Text) -> bool:
         if line.role != LABEL_ROLE[direction]:
             return _continues(line, family, direction)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from chartdata.evidence import SURE, Box, Evidence, Sample, Text
 from chartdata.geometry.runs import centred_runs
@@ -30,7 +31,7 @@ def _unnamed(evidence: Evidence) -> list[Entry]:
         (sample, text)
         for sample in evidence.legend_samples
         for text in evidence.texts
-        if sample.score > SURE + 0.1 and text.angle == 0 and text.role != "y_label"
+        if sample.score > SURE + 0.1 and text.angle == 0 and text.role not in ("y_label", "value")
         if abs(sample.y - text.y) < 0.8 * text.height and 0 < _start(text) - sample.x < 3.6 * text.height
     ]
 
@@ -90,6 +91,12 @@ def legend_entries(evidence: Evidence) -> list[Entry]:
     """Down each column, from the left."""
     entries = _named(evidence)
     entries += [e for e in _unnamed(evidence) if not any(e.sample == o.sample or e.lines == o.lines for o in entries)]
+    # A caption can show markers in the middle of a sentence.
+    entries = [
+        e
+        for e in entries
+        if (e.lines[0].role == "legend" or e.lines[0].confidence > 0.2) and e.name not in (",", ".", ")")
+    ]
     columns: list[list[Entry]] = []
     for entry in sorted(entries, key=lambda entry: entry.sample.x):
         if not columns or entry.sample.x - columns[-1][0].sample.x > entry.lines[0].height:
@@ -97,6 +104,9 @@ def legend_entries(evidence: Evidence) -> list[Entry]:
         columns[-1].append(entry)
     texts = [text for text in evidence.texts if text.role in ("legend", "other", "value")]
     entries = [e for column in columns for e in _wrapped(sorted(column, key=lambda entry: entry.sample.y), texts)]
-    # An icon with a caption, somewhere else on the page, is not part of the legend.
-    together = [entry for entry in entries if any(_adjacent(entry, other) for other in entries if other is not entry)]
-    return together or entries
+    if not entries[1:]:
+        return entries
+    # An icon with a caption elsewhere on the page, or a short bar beside its value, is not part of the legend.
+    _, blocks = connected_components(np.array([[_adjacent(a, b) for b in entries] for a in entries]), directed=False)
+    merits = np.bincount(blocks, [e.sample.score * (1 + (e.lines[0].role == "legend")) for e in entries])
+    return [entry for entry, block in zip(entries, blocks, strict=True) if merits[block] >= 0.75 * merits.max()]

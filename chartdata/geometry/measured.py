@@ -16,7 +16,7 @@ from chartdata.geometry.groups import outer_labels
 from chartdata.geometry.label_lines import with_values_told_apart
 from chartdata.geometry.legend import legend_entries
 from chartdata.geometry.progression import mend
-from chartdata.geometry.sides import both_sides, choose_sides
+from chartdata.geometry.sides import Side, both_sides, choose_sides
 from chartdata.geometry.titles import axis_title
 from chartdata.geometry.unexplained import unexplained
 
@@ -35,6 +35,10 @@ def _value_axis(evidence: Evidence, across: Direction) -> tuple[Axis, list[Issue
     return numeric_axis(evidence, across, pixels + [y for trace in evidence.traces[:1] for _, y in trace.points])
 
 
+def _sides(evidence: Evidence, series: Sequence[Measured], sides: Sequence[Side]) -> tuple[list[int], bool]:
+    return choose_sides([(found.name, found.colour, found.kind) for found in series], sides, evidence.paper)
+
+
 def _drawn(evidence: Evidence, along: Direction) -> list[Measured]:
     value_axis, axis_issues = _value_axis(evidence, ACROSS[along])
     twofold = along == "x" and any(doubt.code == "second_axis" for doubt in axis_issues)
@@ -51,8 +55,11 @@ def _drawn(evidence: Evidence, along: Direction) -> list[Measured]:
         scale = (sides[0].axis if sides else value_axis).calibration
         series = drawn_bars(evidence, blank, baseline(evidence, along, scale), entries)
     series = named(evidence, series, entries)
+    if sides and series[1:] and series[0].base is not None and _sides(evidence, series, sides)[0][0]:
+        base = baseline(evidence, along, sides[1].axis.calibration)  # the bars stand on the right axis's zero
+        series = named(evidence, drawn_bars(evidence, blank, base, entries), entries)
     if sides and series[1:]:
-        chosen, told = choose_sides([(found.name, found.colour, found.kind) for found in series], sides, evidence.paper)
+        chosen, told = _sides(evidence, series, sides)
         for found, side in zip(series, chosen, strict=True):
             found.value_axis, found.axis_issues, found.second_axis = sides[side].axis, sides[side].issues, bool(side)
             found.issues += [] if told else [issue("axis_unsure", evidence.plot_area)]

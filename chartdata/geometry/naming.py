@@ -11,8 +11,11 @@ from scipy.optimize import linear_sum_assignment
 from chartdata.evidence import Evidence, Text
 from chartdata.geometry.legend import Entry
 from chartdata.geometry.looks import between_inks, is_grey
+from chartdata.geometry.titles import joined
+from chartdata.numbers import parse_any
 
 UNLIKE = 2.2  # a legend's sample is small, so it is allowed to look rather different from its marks
+ITS_OWN = 1.5  # the limit for a lone entry, which may be that of a fitted or a target line
 CLEAR = 0.25  # how much worse any other pairing must be
 LEGIBLE = 0.5
 
@@ -50,7 +53,8 @@ def from_legend(evidence: Evidence, entries: Sequence[Entry], costs: np.ndarray)
         "series_unsure": len(alike) < len(pairs) or not _unambiguous(costs, pairs) or (spare and not heading),
         "series_unnamed": len(pairs) < len(costs),
         "series_missing": len(pairs) < len(entries),
-        "names_unsure": any(line.confidence < LEGIBLE for line in used),
+        "names_unsure": any(line.confidence < LEGIBLE for line in used)
+        or len({e.name for e in entries}) < len(entries),
     }
     found.doubts = {code for code, fault in faults.items() if fault}
     return found
@@ -63,6 +67,12 @@ def _gap(text: Text, course: np.ndarray) -> tuple[float, bool]:
         return float(np.hypot(0.3 * (box.left - course[-1, 0]), text.y - course[-1, 1])) / text.height, True
     outside = np.maximum(np.maximum(box[:2] - course, course - box[2:]), 0)
     return float(np.hypot(*outside.T).min()) / text.height, False
+
+
+def _continues(line: Text, label: Text) -> bool:
+    """Whether it is a further line of a wrapped label: close above or below it, and flush or centred."""
+    flush = min(abs(line.bounds().left - label.bounds().left), abs(line.x - label.x)) < 0.7 * label.height
+    return flush and abs(line.y - label.y) < 2 * label.height and is_grey(line.colour) == is_grey(label.colour)
 
 
 def from_labels(evidence: Evidence, courses: Sequence[np.ndarray], colours: Sequence[str]) -> Names:
@@ -87,5 +97,9 @@ def from_labels(evidence: Evidence, courses: Sequence[np.ndarray], colours: Sequ
         return unnamed
     plain = all(gaps[r, c, 1] or (tinted[c] and unlike[r, c] < 1) or gaps[r, c, 0] < 1.2 for r, c in pairs.items())
     doubts = set() if plain and _unambiguous(costs, pairs) else {"series_unsure"}
+    chosen = [labels[pairs[row]] for row in range(len(courses))]
+    blocks = [[label, *(t for t in labels if t not in chosen and _continues(t, label))] for label in chosen]
+    names = list(map(joined, blocks))
+    doubts |= {"series_unsure"} if all(map(parse_any, names)) else set()  # they may be the lines' last values
     doubts |= {"names_unsure" for column in pairs.values() if labels[column].confidence < LEGIBLE}
-    return Names([labels[pairs[row]].text for row in range(len(courses))], unnamed.order, doubts)
+    return Names(names, unnamed.order, doubts)

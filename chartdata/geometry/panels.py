@@ -34,8 +34,18 @@ def _has_left_axis(part: Evidence) -> bool:
     return room and all(label.x > axis - height for label in part.texts_in_role("x_label"))
 
 
+def _has_x_axis(part: Evidence) -> bool:
+    """Printed values can pass for x labels, but do not stand in a row."""
+    rows = aligned_families(part.texts_in_role("x_label"), "x")
+    return max(map(len, rows), default=0) > max(1, len(part.texts_in_role("x_label")) / 3) and len(part.x_ticks) > 1
+
+
 def _same(first: Calibration | None, second: Calibration | None) -> bool:
-    return bool(first and second and all(abs(first.pixel(second.value(at)) - at) < 6 for at, _ in second.ticks))
+    if not (first and second):
+        return False
+    better, other = sorted((first, second), key=lambda scale: -len(scale.ticks))
+    slack = 0.2 * (max(better.ticks)[0] - min(better.ticks)[0]) / (len(better.ticks) - 1)
+    return all(abs(better.pixel(other.value(at)) - at) < slack for at, _ in other.ticks)
 
 
 def _goes_on(first: Calibration, second: Calibration) -> bool:
@@ -52,12 +62,13 @@ def _independent(evidence: Evidence, halves: Sequence[Box], direction: Direction
         return False
     xs, ys = ([numeric_axis(part, way)[0].calibration for part in parts] for way in ACROSS)
     if direction == "x" and not _has_left_axis(second):
-        return bool(xs[0] and xs[1] and not _goes_on(xs[0], xs[1]))
+        barred = all(sum(half.holds(end.x, end.y) for end in evidence.bar_ends) > 1 for half in halves)
+        return bool(barred and xs[0] and xs[1] and xs[1].ticks[2:] and not _goes_on(xs[0], xs[1]))
     if direction == "x":
         return all(x or y for x, y in zip(xs, ys, strict=True))
     if _same(*ys):
         return False
-    if all(len(part.texts_in_role("x_label")) > 1 for part in parts):
+    if all(map(_has_x_axis, parts)):
         return all(x or y for x, y in zip(xs, ys, strict=True))
     if not (ys[0] and ys[1]) or evidence.chart_type == "horizontal_bar":
         return False
@@ -120,7 +131,7 @@ def with_shared(panel: Evidence, whole: Evidence) -> Evidence:
         return panel
     panel = _with_shared_labels(panel, whole, "y" if panel.chart_type == "horizontal_bar" else "x")
     entries = legend_entries(whole)
-    if entries[1:] and not legend_entries(panel)[1:] and len({s.name for s in read(panel, "geometry").series}) > 1:
+    if entries[1:] and not legend_entries(panel)[1:] and read(panel, "geometry").series[1:]:
         own = [text for text in panel.texts if text.role != "legend"]
         texts = own + [line for entry in entries for line in entry.lines]
         return replace(panel, texts=texts, legend_samples=[entry.sample for entry in entries])

@@ -1,5 +1,6 @@
 """The axes of a scatter plot. One of them may hold dates, or the categories that means are drawn over."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -7,10 +8,13 @@ from chartdata.chart import Axis, Issue
 from chartdata.evidence import Direction, Evidence, Marker
 from chartdata.geometry.axes import numeric_axis
 from chartdata.geometry.dates import date_at, date_scale
-from chartdata.geometry.doubts import slot_issues
+from chartdata.geometry.doubts import issue, slot_issues
 from chartdata.geometry.groups import outer_labels
 from chartdata.geometry.slots import LEGIBLE, Slot, labelled_slots, pitch_of
 from chartdata.numbers import parse_any, supported
+
+# Series are often set a little to each side of a category. Beside a time or a month, a point has a time of its own.
+_ON_A_SCALE = re.compile(r"\d[:/-]\d|\d ?[ap]m\b|\b(Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec|Mon|Fri)\b")
 
 
 @dataclass
@@ -58,4 +62,7 @@ def point_axis(evidence: Evidence, direction: Direction, points: Sequence[Marker
     found = PointAxis(Axis(axis.title, "category", labels=[slot.label for slot in slots]), [], slots)
     for index in set(range(len(slots))) - set(map(found.category, pixels)):
         slots[index].doubts.add("missing_marks")
-    return replace(found, issues=slot_issues(slots), groups=outer_labels(evidence, slots, direction)[0])
+    issues = slot_issues(slots)
+    if not at_labels and any(_ON_A_SCALE.search(slot.label) for slot in slots):
+        issues.append(issue("marks_between_labels", evidence.plot_area))
+    return replace(found, issues=issues, groups=outer_labels(evidence, slots, direction)[0])

@@ -3,31 +3,15 @@
 import statistics
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 from scipy.spatial import KDTree
 
 from chartdata.chart import Issue
 from chartdata.evidence import SURE, Box, Evidence, Marker, place_of
 from chartdata.geometry.coverage import Coverage
+from chartdata.geometry.dotted import misfits
 from chartdata.geometry.doubts import issue
 
 CROWDED = 0.2  # where this share of the markers touch, some are likely to be hidden altogether
-
-
-def _colours(points: Sequence[Marker]) -> np.ndarray:
-    return np.array([list(bytes.fromhex(point.colour[1:])) for point in points], float)
-
-
-def _misfits(points: Sequence[Marker], field: Box) -> list[Marker]:
-    """Markers on the plot's rim that are unlike all within it: often an axis's arrowhead, or a tick."""
-    rim = 0.03 * max(field.width, field.height)
-    inner = [point for point in points if field.holds(point.x, point.y, -rim)] or points
-    colours, sizes = _colours(inner), np.array([point.size for point in inner])
-    return [
-        point
-        for point, colour in zip(points, _colours(points), strict=True)
-        if not ((np.abs(colours - colour).max(1) < 90) & (np.abs(np.log(sizes / point.size)) < 0.4)).any()
-    ]
 
 
 def _against_the_ink(evidence: Evidence, points: Sequence[Marker], size: float) -> tuple[list[Marker], list[Box]]:
@@ -39,12 +23,14 @@ def _against_the_ink(evidence: Evidence, points: Sequence[Marker], size: float) 
     inked = {p: coverage.inside(Box.around([(p.x, p.y)], 0.55 * p.size)).sum() * evidence.ink.cell**2 for p in points}
     usual = max(statistics.median(inked.values()), 4)
     coverage.explain_markers(points, 0.65)
+    for trace in evidence.traces:
+        coverage.explain_path(trace.points, min(trace.width, 0.4 * size) + 2.5)
     # A fitted curve, an arrow or a bracket is long and thin, and is not data.
     blots = [
         blot.box
         for blot in coverage.blots()
         if blot.area > 0.4 * usual
-        and min(blot.box.width, blot.box.height) > 0.3 * size
+        and blot.breadth > max(0.35 * size, 1.25 * blot.thickness * (blot.thickness < 0.35 * size) + 1)
         and (max(blot.box.width, blot.box.height) < 2.5 * size or blot.thickness > max(0.6 * size, 4))
     ]
     return [point for point in faint if point.score < 0.75 * SURE or inked[point] < 0.4 * usual], blots
@@ -53,7 +39,7 @@ def _against_the_ink(evidence: Evidence, points: Sequence[Marker], size: float) 
 def point_doubts(evidence: Evidence, points: list[Marker], set_aside: list[Marker], field: Box) -> Iterator[Issue]:
     size = statistics.median(point.size for point in points)
     faint, blots = _against_the_ink(evidence, points, size)
-    if unsure := {*faint, *set_aside, *_misfits(points, field)}:
+    if unsure := {*faint, *set_aside, *misfits(points, field)}:
         sentence = f"Faint or unclear marks ({len(unsure)}) may or may not be points."
         yield Issue("points_unsure", sentence, place_of(unsure))
     if blots:

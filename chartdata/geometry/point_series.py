@@ -12,9 +12,10 @@ from scipy.spatial import KDTree
 from chartdata.evidence import SURE, Evidence, Marker, Shape
 from chartdata.geometry.legend import Entry
 from chartdata.geometry.looks import between_markers, shape_odds, tints
-from chartdata.geometry.naming import CLEAR, from_labels, from_legend
+from chartdata.geometry.naming import CLEAR, ITS_OWN, from_labels, from_legend
 
 MOST_COMPARED = 400
+STRAY = 1.7  # a point this unlike every series may be of another
 
 
 @dataclass
@@ -40,20 +41,24 @@ def _clear(points: Sequence[Marker]) -> list[Marker]:
     return clear[:: len(clear) // MOST_COMPARED + 1]
 
 
-def _by_colour(points: list[Marker], paper: str) -> list[list[Marker]]:
-    """Colours that shade into each other are a third variable, not series."""
-    if len(points) < 4:
-        return [points]
-    places = tints([point.colour for point in points], paper)
-    labels = fclusterdata(places, 0.85, "distance", method="average")
-    masks = [labels == label for label in np.unique(labels) if np.sum(labels == label) >= max(2, 0.04 * len(points))]
+def _clusters(places: np.ndarray, reach: float) -> list[np.ndarray]:
+    """Nothing unless they stand well apart: colours that shade into each other are a third variable, not series."""
+    labels = fclusterdata(places, reach, "distance", method="average")
+    masks = [labels == label for label in np.unique(labels) if np.sum(labels == label) >= max(2, 0.06 * len(places))]
     if len(masks) < 2:
-        return [points]
+        return []
     centres = np.array([np.median(places[mask], axis=0) for mask in masks])
     nearest, second = np.sort(np.linalg.norm(places[:, None] - centres, axis=2), axis=1)[:, :2].T
-    if np.mean(nearest < 0.28 * second) < 0.75:
-        return [points]
-    return [[point for point, own in zip(points, mask, strict=True) if own] for mask in masks]
+    return masks if np.mean(nearest < 0.3 * second) >= 0.75 else []
+
+
+def _by_colour(points: list[Marker], paper: str) -> list[list[Marker]]:
+    """Thin outlines print in any strength, so hue is also tried alone, and more finely."""
+    places = tints([point.colour for point in points], paper)
+    tries = [_clusters(places, 0.85)] if points[3:] else []
+    tries += [_clusters(places[:, :3], reach) for reach in (0.85, 0.42)] if points[11:] else []
+    masks = max(tries, key=len, default=[])
+    return [[point for point, own in zip(points, mask, strict=True) if own] for mask in masks] or [points]
 
 
 def _by_shape(points: list[Marker]) -> list[list[Marker]]:
@@ -73,11 +78,15 @@ def _shared_out(
     """Each kind's points, and whether nearly all of them are clearly of one kind."""
     costs = between_markers(points, kinds, paper)
     margins = np.diff(np.sort(costs, axis=1)[:, :2]) if kinds[1:] else np.ones(1)
+    clear = set(_clear(points)) if kinds[1:] else set()
+    strays = any(
+        cost > STRAY and point in clear and point.score > 0.6 for point, cost in zip(points, costs.min(1), strict=True)
+    )
     members = [
         [point for point, best in zip(points, costs.argmin(1), strict=True) if best == kind]
         for kind in range(len(kinds))
     ]
-    return [found for found in members if found], bool(np.mean(margins < CLEAR) < 0.08)
+    return [found for found in members if found], bool(np.mean(margins < CLEAR) < 0.08 and not strays)
 
 
 def point_series(
@@ -100,7 +109,8 @@ def point_series(
         if not evidence.texts_in_role("legend"):  # papers name their markers in the caption
             names.doubts -= {"series_unnamed"}
     else:
-        return [PointSeries(points, entries[0].name if entries else "")], set()
+        alike = entries and between_markers([entries[0].sample], [points], paper)[0, 0] < ITS_OWN
+        return [PointSeries(points, entries[0].name if alike else "")], set()
     for found, name in zip(series, names.names, strict=True):
         found.name = name
     order = names.order if any(names.names) else sorted(names.order, key=lambda i: (series[i].shape, series[i].colour))

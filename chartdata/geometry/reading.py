@@ -38,7 +38,9 @@ def read(evidence: Evidence, route: Route = "auto") -> Chart:
         return read_scatter(panel) if kind == "scatter" else read_categorical(panel, route)
 
     panels = facets(tidied)
-    chart = merged([(name, read_panel(panel)) for name, panel in panels]) if panels else read_panel(tidied)
+    chart = (
+        merged([(name, read_panel(panel)) for name, panel in panels], evidence.paper) if panels else read_panel(tidied)
+    )
     chart.issues += _unread(chart, evidence)
     if evidence.type_scores[kind] < SURE_OF_TYPE and (chart.issues or not evidence.tried_type):
         sentence = f"The chart's type is uncertain. It was read as {kind}; pass --type if that is wrong."

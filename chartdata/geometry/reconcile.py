@@ -166,6 +166,29 @@ def _reconcile_series(
     return overruled or any(slot.origin == "model" for slot in found.slots)
 
 
+def _part_merged_segments(
+    series: Sequence[Measured], written: Sequence[Sequence[float]], gaps: Sequence[Slot], spread: float
+) -> None:
+    """Where a joint was missed, one segment was measured with its neighbour. Matcha's two values then add up to it."""
+    filled = {slot.pixel: slot.value for slot in gaps if slot.origin == "model" and slot.value}
+    for found, values in zip(series, written, strict=True) if all(found.base is not None for found in series) else ():
+        for slot, value in zip(found.slots, values, strict=False):
+            rest = filled.get(slot.pixel) if slot.origin == "measured" else None
+            if rest and slot.value and abs(value + rest - slot.value) < min(0.02 * spread, abs(value - slot.value)):
+                slot.value, slot.origin = value, "model"
+
+
+def _drop_invented(series: Sequence[Measured], written: Sequence[list[float]], spread: float) -> None:
+    """Matcha fills every cell. A mark that does not show can only be tiny, or a part of one measured too long."""
+    cells = [
+        (slot, values, i) for found, values in zip(series, written, strict=False) for i, slot in enumerate(found.slots)
+    ]
+    excess = {s.pixel: s.value - values[i] for s, values, i in cells if s.value and s.value - values[i] > 0.02 * spread}
+    for slot, values, index in cells:
+        if not slot.spot and not (values[index] and abs(values[index] - excess.get(slot.pixel, 0)) < 0.025 * spread):
+            values[index] = math.nan
+
+
 def _settle_name(found: Measured, says: str, entries: Sequence[Entry]) -> None:
     unsure = any(entry.name == found.name and min(t.confidence for t in entry.lines) < LEGIBLE for entry in entries)
     if not found.name or (unsure and Levenshtein.normalized_similarity(found.name, says) > 0.5):
@@ -184,17 +207,22 @@ def reconcile(evidence: Evidence, decoded: Decoded, measurement: Measurement, ro
     doubts = doubts.union(*(slot.doubts for slot in slots))
     columns = _columns(series, rows, table, spread) if table.names else {}
     incomplete = doubts & {"several_series", "series_missing"} or ("unexplained_ink" in doubts and not series[1:])
+    measured_series = len(series)
     unmeasured = [column for column in range(len(table.names)) if column not in columns.values()]
     for column in unmeasured if route == "matcha" or incomplete else ():
         blanks = [Slot(slot.pixel, slot.lines, slot.label, slot.confidence, slot.number) for slot in first.slots]
         columns[len(series)] = column
         series.append(replace(first, slots=blanks, issues=[], name="", colour=None, line=None))
         rows.append(rows[0])
-    relied_on = False
+    relied_on, gaps = False, [slot for found in series for slot in found.slots if not slot.spot]
+    written = [_values(own, columns.get(index)) for index, own in enumerate(rows)]
+    if route == "auto" and measured_series > 1 and "unexplained_ink" not in doubts:
+        _drop_invented(series[:measured_series], written, spread)
     for index, found in enumerate(series):
-        relied_on |= _reconcile_series(evidence, found, _values(rows[index], columns.get(index)), spread, route)
+        relied_on |= _reconcile_series(evidence, found, written[index], spread, route)
         if series[1:] and index in columns:
             _settle_name(found, table.names[columns[index]], entries)
+    _part_merged_segments(series, written, gaps, spread)
     faults = [decoded.ending] * (decoded.ending != "complete") + ["ragged"] * table.ragged
     faults += ["ambiguous_numbers"] * (table.ambiguous and not first.value_axis.calibration)
     measurement.issues += [issue(code, evidence.plot_area) for code in faults if relied_on]

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from chartdata.chart import Axis, Chart, Issue, Mark, Series
 from chartdata.evidence import ACROSS, SURE, Box, Direction, Evidence, Marker
 from chartdata.geometry import error_bars
-from chartdata.geometry.dotted import grid_dashes, line_dots
+from chartdata.geometry.dotted import grid_dashes, line_dots, misfits
 from chartdata.geometry.doubts import issue
 from chartdata.geometry.legend import legend_entries
 from chartdata.geometry.point_axes import PointAxis, point_axis
@@ -44,6 +44,14 @@ def _candidates(evidence: Evidence, field: Box) -> tuple[list[Marker], list[Mark
             kept.append(marker)
         elif marker.score >= SURE + 0.1 and not lettering and field.holds(marker.x, marker.y, 0.1 * side):
             set_aside.append(marker)
+    ticks = [(way, tick.along(way)) for way in ACROSS for tick in evidence.ticks(way) if tick.score >= SURE]
+    furniture = {
+        marker
+        for marker in misfits(kept, field)
+        if any(text.covers(marker) for text in evidence.texts if text.width > 2 * text.height)
+        or any(abs(marker.along(way) - at) < 1.5 for way, at in ticks)
+    }
+    kept = [marker for marker in kept if marker not in furniture or not furniture - {marker}]  # they come in numbers
     dots = line_dots(kept) | grid_dashes(kept, evidence.x_ticks, evidence.y_ticks)
     return [marker for marker in kept if marker not in dots], set_aside + [dot for dot in dots if dot.score >= SURE]
 

@@ -13,9 +13,7 @@ from chartdata.geometry.looks import between_inks, is_grey
 from chartdata.geometry.titles import title_lines
 
 _HINTS = (
-    re.compile(
-        r"\b(?:lhs|left[- ](?:hand[- ])?(?:y[- ])?(?:axis|scale|side)|primary axis)\b|[(\[](?:left|l)[)\]]", re.I
-    ),
+    re.compile(r"\b(?:lhs|left[- ](?:hand[- ])?(?:y[- ])?(?:axis|scale|side)|primary axis)\b|[(\[]left[)\]]", re.I),
     re.compile(
         r"\b(?:rhs|right[- ](?:hand[- ])?(?:y[- ])?(?:axis|scale|side)|secondary axis)\b|[(\[](?:right|r)[)\]]", re.I
     ),
@@ -43,16 +41,21 @@ def both_sides(evidence: Evidence) -> list[Side]:
     return sides
 
 
+def _bare(says: str) -> str:
+    """Without the unit that follows it."""
+    return utils.default_process(re.split(r"[(\[,]| in | / ", says)[0])
+
+
 def _told(name: str, colour: str | None, sides: Sequence[Side], paper: str) -> int | None:
     """By a hint in its name, by an axis titled or coloured like it, or not at all."""
-    alike = [fuzz.token_set_ratio(name, side.axis.title, processor=utils.default_process) for side in sides]
+    alike = [fuzz.token_sort_ratio(_bare(name), _bare(side.axis.title)) for side in sides]
     tinted = [
         bool(colour) and not is_grey(s.colour) and between_inks(str(colour), s.colour, paper) < 0.8 for s in sides
     ]
     for signs in (
         [bool(hint.search(name)) for hint in _HINTS],
         tinted,
-        [a > 85 and a > min(alike) + 15 for a in alike],
+        [a > 75 and a > min(alike) + 15 for a in alike],
     ):
         if sum(signs) == 1:
             return signs.index(True)

@@ -12,6 +12,7 @@ from chartdata.measure.appearance import lettered
 from chartdata.measure.bars import bar_ends
 from chartdata.measure.ink import ink, paper
 from chartdata.measure.maps import Maps
+from chartdata.measure.outline import with_outline
 from chartdata.measure.rules import snapped
 from chartdata.measure.samples import legend_samples
 from chartdata.measure.text_boxes import text_boxes
@@ -54,9 +55,13 @@ def find_marks(
     evidence.markers = peaks.markers(others[0] if kind == "scatter" else maps, view)
     evidence.error_ends = peaks.spots(others[0] if kind == "scatter" else maps, "error_end")
     evidence.paper = spelt(paper(evidence, window, view))
+    if kind in ("scatter", "line"):
+        evidence.markers = [with_outline(view, marker, evidence.paper) for marker in evidence.markers]
+        evidence.legend_samples = [with_outline(view, sample, evidence.paper) for sample in evidence.legend_samples]
     if kind in ("vertical_bar", "horizontal_bar"):
         evidence.bar_ends = bar_ends([maps, *others], view, evidence, legend)
-    if kind in ("line", "vertical_bar"):
+        evidence.paper = spelt(paper(evidence, window, view))
+    if kind in ("line", "vertical_bar", "scatter"):
         samples = [Box(s.x - 2 * height, s.y - height / 2, s.x + 2 * height, s.y + height / 2) for s in legend]
         evidence.traces = traces(maps, window, area, [*filter(None, [evidence.legend]), *samples], kind == "line")
     ways = {"dot": (), "horizontal_bar": (True,), "scatter": (False, True)}.get(str(kind), (False,))

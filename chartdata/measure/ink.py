@@ -42,8 +42,7 @@ def _background(pixels: np.ndarray, clear: np.ndarray) -> np.ndarray:
 
 def paper(evidence: Evidence, window: Window, picture: np.ndarray) -> np.ndarray:
     """The plot area's commonest colour, unless that is a series' own: bars can fill most of it."""
-    inside = window.pixels[window.cells_of(evidence.area)]
-    colour = commonest((inside if inside.size else window.pixels)[::3, ::3])
+    colour = commonest(window.pixels[_beside_the_bars(evidence, window)][::7])
     swatches = [rgb(sample.fill.colour) for sample in evidence.legend_samples if sample.fill]
     painted = "bar" in str(evidence.chart_type) and any(np.abs(colour - swatch).max() < 20 for swatch in swatches)
     rim = np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])

@@ -157,6 +157,8 @@ class Donut(Network):
 
     def _read_batch(self, pixels: Tensor, quick: bool) -> list[tuple[str, float]]:
         memory, frames = self.encode(pixels)
+        if quick and UNKNOWN in self.codes:
+            frames[..., self.codes[UNKNOWN]] = -1e4
         aligned = [self._spell([code for code, _ in groupby(row)]) for row in frames.argmax(-1).tolist()]
         read = list(zip(aligned, (-self._ctc(frames, self.tokens(aligned))).exp().clamp(max=1).tolist(), strict=True))
         asked = [row for row, (says, chance) in enumerate(read) if chance < CERTAIN and len(says) <= LONGEST_DECODED]
@@ -184,7 +186,10 @@ class Donut(Network):
 
     @torch.inference_mode()
     def read(self, crops: Sequence[np.ndarray], quick: bool = False) -> list[tuple[str, float]]:
-        """Each crop's text and its probability. A `quick` reading is the CTC head's alone."""
+        """Each crop's text and its probability.
+
+        A `quick` reading is the CTC head's alone, in the letters that it knows.
+        """
         readings: dict[int, tuple[str, float]] = {}
         with autocast(self.device):
             for batch, pixels in self._batches(crops):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 from rapidfuzz import process
@@ -25,8 +26,16 @@ class Score:
     spurious: tuple[TrueMark, ...] = ()
 
 
+def _day(cell: str) -> int | None:
+    try:
+        return date.fromisoformat(cell).toordinal() if cell.count("-") == 2 else None
+    except ValueError:
+        return None
+
+
 def _numbers(cells: Sequence[str]) -> np.ndarray:
-    return np.array([number(cell) for cell in cells])
+    """An ISO date counts as its day."""
+    return np.array([_day(cell) or number(cell) for cell in cells])
 
 
 def _names_match(true: Sequence[str], given: Sequence[str]) -> np.ndarray:

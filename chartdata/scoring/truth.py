@@ -113,6 +113,13 @@ def read_truth(folder: Path) -> dict[tuple[str, int], Truth]:
         raise UsageError(f"{path} has no marks")
     for key, mark in zip(keys, _with_points(marks, path), strict=True):
         truths[key].marks.append(mark)
+    for (name, _), truth in truths.items():
+        words = [
+            [cell for mark in truth.marks if (cell := getattr(mark, axis)) and math.isnan(number(cell))]
+            for axis in "xy"
+        ]
+        if all(words):
+            raise UsageError(f"{path}: {min(words, key=len)[0]!r} in the chart {name!r} is not a number")
     for where, row in _rows(folder / "charts.csv", ("id",)) if (folder / "charts.csv").exists() else ():
         _describe(truths.get(_key(row, where), Truth()), row, where)
     return truths

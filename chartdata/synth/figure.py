@@ -105,7 +105,7 @@ def draw_chart(dice: Dice, look: Look, kind: str) -> Canvas | None:
 
     if second:
         second.area = area
-    if dice.chance(0.4):
+    if dice.chance(0.5):
         x.crowd()
         y.crowd()
 

@@ -14,7 +14,7 @@ from chartdata.synth.lettering import Pen, write
 from chartdata.synth.scripts import foreign_words, transcribed
 
 LABELS = 4
-FOREIGN = 0.12
+FOREIGN = 0.08
 
 
 def _sayings(dice: Dice) -> list[str]:

@@ -34,7 +34,8 @@ SYMBOLS: dict[str, tuple[Shape, float]] = {
     "x": ("cross", 2.2),
     "X": ("cross", 0.4),
     **dict.fromkeys(["<", ">", "*", "p", "hex", "asterisk"], ("other", 0.9)),
-    **dict.fromkeys(["1", "2", "3", "4", "|", "_", "target", "8"], ("other", 0.7)),
+    **dict.fromkeys(["1", "2", "3", "4", "target", "8"], ("other", 0.7)),
+    **dict.fromkeys(["|", "_"], ("other", 2.2)),
 }
 STROKED = ("+", "x", "1", "2", "3", "4", "|", "_", "asterisk")
 
@@ -151,6 +152,11 @@ def random_look(dice: Dice, scatter: bool = False) -> Look:
         "random": {"unusual": 0.4 if scatter else 0.1},
     }
     look = replace(look, **pinned[name])
+    if name == "random" and scatter and dice.chance(0.15):  # a grid of dots as large as small markers
+        dots = Stroke(
+            any_colour(dice, (0.1, 1), (0, 1)), dice.uniform(1.5, 3.5), dice.choice([(1, 2), (1, 3), (3, 2, 1, 2)])
+        )
+        look = replace(look, grid=dots, grid_on="xy")
     usual = {"excel": "office", "ggplot": "grotesque", "base R": "grotesque", "prism": "grotesque", "web": "web"}
     family = usual.get(name, dice.choice(["dejavu", "dejavu", "dejavumono"]) if name == "matplotlib" else None)
     if family and dice.chance(0.55):
@@ -180,4 +186,5 @@ class Glyph:
             Paint(colour, alpha=dice.uniform(0.3, 0.8)): 1.5,
         }
         paint = Paint(None, Stroke(colour, thin)) if code in (*STROKED, "target") else dice.weighted(paints)
+        size = max(size, 6.5) if code in "|_" else size
         return Glyph(code, size if paint.fill == colour else max(size, 4.5), paint)

@@ -45,8 +45,8 @@ class ChartCrops(Lessons):
         wanted = dice.log_uniform(7, 13) if dice.chance(0.8) else dice.log_uniform(4.5, 22)
         scale = 1.0 if dice.chance(0.15) else wanted / float(np.median(heights))
         sizes = [series.marks[0].size for series in scene.series if series.shape]
-        if sizes and scene.chart_type != "dot" and dice.chance(0.35):  # the closer look that small markers get
-            scale = min(dice.log_uniform(7, 12) / sizes[0], scale * 2.2, 4)
+        if sizes and scene.chart_type != "dot" and dice.chance(0.45):  # the closer look that small markers get
+            scale = min(dice.log_uniform(8, 15) / sizes[0], scale * 2.6, 4)
         widths = [series.marks[0].size for series in scene.series if series.marks and series.marks[0].bar]
         if widths and dice.chance(0.4):  # the distant look that wide bars get
             scale = min(dice.log_uniform(14, 40) / widths[0], scale)
@@ -89,7 +89,7 @@ class SeriesTask(Task[SeriesDetector]):
         traits, true_traits, known = (planes.permute(0, 2, 3, 1)[cells] for planes in (traits, true_traits, known))
         numbers = slice(0, maps.SHAPE.start)
         losses["sizes"] = ((traits - true_traits).abs() * known)[:, numbers].sum() * 1.2 * per_area
-        for name, classes, weight in (("shape", maps.SHAPE, 0.7), ("role", maps.ROLE, 1.2)):
+        for name, classes, weight in (("shape", maps.SHAPE, 1.0), ("role", maps.ROLE, 1.2)):
             surprise = -traits[:, classes].log_softmax(1) * true_traits[:, classes] * known[:, classes]
             losses[name] = surprise.sum() * weight * per_area
         return losses

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from by_hand import RIGHT, TO_40, TREES, bars, blank, codes, inked, level, pairs, printed, reread, text, with_x, with_y
 from chartdata.benetech.submission import answer
-from chartdata.evidence import BarEnd, Box, Spot
+from chartdata.evidence import BarEnd, Box, Sample, Spot
 from chartdata.geometry.reading import read
 
 
@@ -283,9 +283,9 @@ def test_a_space_after_a_narrow_one_is_closed_up():
 def test_a_legend_whose_names_were_taken_for_other_text_is_still_a_legend():
     evidence = bars()
     evidence.texts += [text("Rising", 150, 385), text("Falling", 220, 385)]
-    evidence.legend_samples = [Spot(120, 385)]
+    evidence.legend_samples = [Sample(120, 385)]
     assert read(evidence).status == "ok"
-    evidence.legend_samples.append(Spot(186, 385))
+    evidence.legend_samples.append(Sample(186, 385))
     assert codes(read(evidence)) == {"several_series"}
 
 

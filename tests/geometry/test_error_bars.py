@@ -57,3 +57,8 @@ def test_a_forest_plot_has_its_values_and_errors_along_x():
         ("Ash", 30, 2, 5),
         ("Oak", 10, 2, 5),
     ]
+
+
+def test_one_plain_error_bar_stands_where_the_others_are_too_small_to_see():
+    evidence = scatter([(100 + 60 * step, 200) for step in range(6)])
+    assert errors(read(whiskered(evidence, evidence.markers[:1], (0, -15), (0, 15)))) == {(2, 2), (None, None)}

@@ -88,3 +88,37 @@ def test_a_reversed_axis_is_ok_if_no_minus_sign_can_have_been_missed(preceded, e
     evidence.texts = [replace(label, preceded=preceded) for label in evidence.texts]
     chart = read(evidence)
     assert (pairs(chart), codes(chart)) == ([(1, 30), (3, 10)], expected)
+
+
+def test_a_line_over_months_that_count_again_is_one_panel():
+    labels, values = ("9", "10", "11", "12", "1", "2", "3", "4"), [5, 10, 15, 20, 25, 20, 10, 30]
+    assert groups(read(line(labels, values))) == [("", x, y) for x, y in zip(labels, values, strict=True)]
+
+
+@pytest.mark.parametrize("says", [("**", "ns"), ("p = 0.03", "p = 0.4"), ("Figure 2", "Source: FAO")])
+def test_remarks_over_pairs_of_bars_are_not_groups(says):
+    evidence = bars()
+    evidence.texts += [text(says[0], 160, 50), text(says[1], 360, 50)]
+    assert [series.group for series in read(evidence).series] == [""]
+
+
+def test_panels_keep_their_own_x_titles_and_share_their_series_numbers():
+    evidence = with_y(with_x(blank(), ["0", "5", "10", "0", "50", "100"], [70, 160, 250, 270, 360, 450]), TO_40)
+    evidence.texts += [text("Age", 160, 380, "axis_title"), text("Height", 360, 380, "axis_title")]
+    places = {(100, "#0000ff"), (180, "#ff0000"), (300, "#ff0000"), (380, "#ffaa00")}
+    evidence.markers = [Marker(x + step, 200, colour=colour) for x, colour in places for step in (0, 30)]
+    rows = [(row["x_title"], row["series"][-1]) for row in read(evidence).rows()][::2]
+    assert rows == [("Age", "1"), ("Age", "2"), ("Height", "2"), ("Height", "3")]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("Mar 01", "Mar 08", "Mar 15", "Mar 22", "Mar 29"),
+        ("2005-06", "2006-07", "2007-08", "2008-09", "2009-10"),
+        ("00:00", "06:00", "12:00", "18:00", "24:00"),
+    ],
+)
+def test_days_seasons_and_hours_do_not_become_dates_or_ok_categories(labels):
+    chart = read(scatter([(95, 265), (333, 115), (160, 90), (260, 90), (60, 90), (460, 90)], x=labels))
+    assert (chart.x_axis.scale, chart.status) == ("category", "check")

@@ -1,7 +1,7 @@
 import pytest
 
 from by_hand import codes, inked, pairs, scatter, text
-from chartdata.evidence import Box, Marker, Spot
+from chartdata.evidence import Box, Marker, Sample
 from chartdata.geometry.reading import read
 
 
@@ -23,7 +23,7 @@ def test_a_legends_sample_is_not_a_point(found_as_sample):
     evidence.markers.append(Marker(390, 60))
     evidence.texts.append(text("Trial", 420, 60, "legend"))
     if found_as_sample:
-        evidence.legend_samples.append(Spot(390, 60))
+        evidence.legend_samples.append(Sample(390, 60))
     else:
         evidence.legend = Box(380, 50, 450, 70)
     chart = read(evidence)

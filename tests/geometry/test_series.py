@@ -222,3 +222,46 @@ def test_markers_that_lie_off_the_line_are_the_data(scatter_about, expected):
     evidence = line(("0", "10", "20", "30"), (5, 35), [110, 410])
     evidence.markers = [Marker(110 + 50 * i, level(5 + 5 * i) + scatter_about * (-1) ** i) for i in range(7)]
     assert markers_are_the_data(evidence) == expected
+
+
+def test_narrower_bars_in_front_of_wider_ones_are_not_a_stack():
+    evidence = stacked()
+    evidence.bar_ends = [replace(end, width=40) if end.sides[1].colour == BLUE else end for end in evidence.bar_ends]
+    assert series_of(read(evidence)) == {"Wet": WET, "Dry": [14, 28, 36, 27]}
+
+
+def test_a_bar_or_point_in_a_colour_that_no_series_has_is_not_ok():
+    bar, point = grouped(), with_legend(points({"colour": BLUE}, {"colour": RED}), KEY)
+    bar.bar_ends[-1] = replace(bar.bar_ends[-1], sides=(Fill(WHITE), Fill("#2ca02c")))
+    point.markers.append(Marker(300, 80, colour="#2ca02c"))
+    assert (read(bar).status, codes(read(point))) == ("check", {"series_unsure"})
+
+
+def test_a_legend_that_lists_only_a_fit_does_not_name_the_points():
+    assert list(series_of(read(with_legend(scatter(), {"Linear fit": RED})))) == [""]
+
+
+def test_a_wrapped_label_at_a_lines_end_is_one_name():
+    evidence = lines(dry=[4, 8, 6, 2])
+    evidence.texts += [text("United", 440, level(16)), text("States", 440, level(16) + 13), text("Peru", 433, level(2))]
+    assert list(series_of(read(evidence))) == ["United States", "Peru"]
+
+
+def test_values_at_the_lines_ends_are_not_names_to_rely_on():
+    evidence = lines()
+    evidence.texts += [text("15 kg", 440, level(15)), text("12 kg", 440, level(12))]
+    assert read(evidence).status == "check"
+
+
+@pytest.mark.parametrize(
+    ("names", "titles"), [(("Cost", "Water (L)"), ("", "")), (("Sales", "Growth"), ("USD", "Change in sales (%)"))]
+)
+def test_a_unit_or_a_shared_word_does_not_choose_an_axis(names, titles):
+    assert codes(read(two_axes(names, titles))) == {"axis_unsure"}
+
+
+def test_a_missed_joint_is_not_counted_twice_when_matcha_fills_the_gap():
+    evidence = stacked([10, 0, 30, 15], [4, 28, 6, 12])
+    rows = ["Tree | Wet | Dry", "Ash | 10 | 4", "Birch | 20 | 8", "Cedar | 30 | 6", "Oak | 15 | 12"]
+    evidence.decoded = Decoded("<0x0A>".join(rows))
+    assert series_of(read(evidence)) == {"Wet": WET, "Dry": DRY}
