@@ -117,10 +117,20 @@ def test_evaluate(run, folder, examples, tmp_path):
         (tmp_path / "annotations" / f"{name}.json").write_text(
             json.dumps({"chart-type": "scatter", "data-series": points})
         )
-    code, out, _ = run("evaluate", tmp_path)
+    code, out, _ = run("evaluate", tmp_path, "-o", tmp_path / "report.html")
     name, count, right, score = out.splitlines()[1].split()
-    assert (code, name, count, right) == (0, "scatter", "2", "0.500")
+    assert (code, name, count, right) == (0, "scatter", "2", "0.5000")
     assert 0.49 < float(score) <= 0.5
+
+
+def test_evaluate_against_a_long_table_reports_the_worst_first(run, folder, examples, tmp_path):
+    points = [",".join(row.values()) for row in rows(examples / "scatter.csv")]
+    lines = [f"{name},{point}" for name in ("scatter", "broken") for point in points]
+    (tmp_path / "truth.csv").write_text("\n".join(["id,x,y", *lines]))
+    code, out, _ = run("evaluate", tmp_path, "-o", tmp_path / "report.html")
+    assert (code, out.splitlines()[-1].split()) == (0, ["all", "2", "0.5000", "0.5000"])
+    html = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert html.index("<h2>broken") < html.index("<h2>scatter") < html.index("data:image/jpeg")
 
 
 def test_synth_then_train_then_extract(run, examples, tmp_path):
