@@ -30,7 +30,7 @@ class Figure:
         return read(replace(points, type_scores=pooled))
 
     def _read(self, evidence: Evidence, panel: Box | None) -> Chart:
-        """Where the router is torn between two types, both are read, and the one with fewer doubts is kept."""
+        """Where the router is torn, two types are read. The second is kept only if it reads clearly better."""
         scores, kind = evidence.type_scores, evidence.chart_type
         if self.known_type or not kind:
             return read(evidence)
@@ -47,11 +47,9 @@ class Figure:
             if scores[kind] >= SURE_OF_TYPE:
                 return read(evidence)
         first, rival = (read(replace(tried, tried_type=name)) for name, tried in tries.items())
-        if _doubt(first) == _doubt(rival) or (
-            kind == "scatter" and first.x_axis.calibration and first.marks and rival.issues
-        ):
+        if _doubt(first) == _doubt(rival):
             return read(evidence)
-        return min(first, rival, key=_doubt)
+        return rival if _doubt(rival) < _doubt(first) and not (first.marks and rival.issues) else first
 
     def charts(self) -> list[Chart]:
         """As measured. The source of each of several panels has its box."""

@@ -13,7 +13,7 @@ from chartdata.measure.crops import cut
 from chartdata.models.donut import CERTAIN, Donut
 from chartdata.models.tesseract import Tesseract
 from chartdata.numbers import parse_any
-from chartdata.spelling import known_words, suggestions
+from chartdata.spelling import known_words, suggestions, with_capital_i
 
 KNOWN_WORD = 2.5  # the log odds in favour of a word in the vocabulary
 LONE_FOREIGN = 7.0  # the log odds against another script, among Latin words: blurred letters look foreign too
@@ -107,7 +107,7 @@ def _reread(donut: Donut, doubtful: Sequence[tuple[np.ndarray, Text]]) -> list[T
         odds = likely * np.exp(KNOWN_WORD * (known - known.max()) - LONE_FOREIGN * unknown)
         unlisted = max(1 - likely.sum(), 0) * math.exp(-KNOWN_WORD * bool(known.max()))
         confidence = float(odds.max() / (odds.sum() + unlisted + 1e-12))
-        reread.append(replace(text, text=options[int(odds.argmax())], confidence=round(confidence, 4)))
+        reread.append(replace(text, text=with_capital_i(options[int(odds.argmax())]), confidence=round(confidence, 4)))
     return reread
 
 

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from chartdata import vocabulary
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
+_FORMULA = re.compile(r"(Cl|Al|[CFHKNOPS])+|[A-Z]?l+")
 MOST = 4  # suggestions for one word
 
 
@@ -25,6 +26,13 @@ def _listed() -> list[str]:
 def known_words(text: str) -> int:
     """How many of its words are in the vocabulary, in a usual case."""
     return sum(word.lower() in _known() and (word[1:].islower() or word.isupper()) for word in _WORD.findall(text))
+
+
+def with_capital_i(text: str) -> str:
+    """I and l look alike. Between capitals it is an I, unless it could be chlorine or aluminium."""
+    return re.sub(
+        r"\b[A-Zl]{3,}\b", lambda word: word[0] if _FORMULA.fullmatch(word[0]) else word[0].replace("l", "I"), text
+    )
 
 
 def suggestions(text: str) -> list[str]:

@@ -149,6 +149,13 @@ def test_unusual_axes(extractor, axis):
     assert codes(chart) == set() or axis == "crossing"
 
 
+def test_a_thorough_look_reads_the_same_points():
+    axes = figure()
+    axes.scatter(XS, YS, s=9)
+    chart = chartdata.Extractor(device="cpu", thorough=True).extract(picture(axes))
+    assert (table(chart, "x"), table(chart)) == (near({"": XS}, 0.03), near({"": YS}, 0.2))
+
+
 def test_points_over_dates_get_iso_dates(extractor):
     axes, days = figure(), [date(2021, 1, 1) + timedelta(round(40 * x)) for x in XS]
     axes.scatter(days, YS)

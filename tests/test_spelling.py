@@ -1,6 +1,6 @@
 import pytest
 
-from chartdata.spelling import known_words, suggestions
+from chartdata.spelling import known_words, suggestions, with_capital_i
 
 
 @pytest.mark.parametrize(
@@ -14,3 +14,7 @@ def test_a_near_miss_suggests_the_word(read, meant):
 
 def test_known_words_and_numbers_are_left_alone():
     assert suggestions("Low income 2019") == []
+
+
+def test_an_l_between_capitals_is_an_i_outside_formulae():
+    assert with_capital_i("ClV (CPl) HCl All") == "CIV (CPI) HCl All"

@@ -136,11 +136,14 @@ def _end_notes(evidence: Evidence, direction: Direction, labels: Sequence[Text])
     beside = statistics.median(label.along(ACROSS[direction]) for label in labels)
     ends = {"x": (area.right, area.bottom), "y": (area.left, area.top)}
     ends[direction] = (area.right, beside) if direction == "x" else (beside, area.top)
+    # Printed values and legends come in numbers, so a lone power of ten is neither.
+    offsets = [t for t in evidence.texts if t.role in ("value", "legend") and numbers.parse_offset(t.text)]
+    offsets = [text for text in offsets if not re.fullmatch(r"\+[\d.]+", text.text)]
     near = [
         text
         for text in evidence.texts
         if text not in labels
-        and text.role not in ("value", "legend")
+        and (text.role not in ("value", "legend") or [text] == offsets)
         and (numbers.parse_offset(text.text) or _OFFSET_LIKE.fullmatch(text.text))
         and math.dist((text.x, text.y), ends[direction]) < text.width + 5 * text.height
         and math.dist((text.x, text.y), ends[direction]) <= math.dist((text.x, text.y), ends[ACROSS[direction]])

@@ -71,11 +71,14 @@ def _pieces(ends: Sequence[BarEnd], across: Direction, base: float) -> list[Piec
 
 
 def _columns(evidence: Evidence, along: Direction, base: float) -> list[Column]:
-    ends = [end for end in candidates(evidence, along, base) if end.score >= 0.75 * SURE]
+    ends = candidates(evidence, along, base)
     width, groups = usual_width(ends, 0), list[list[BarEnd]]()
     for end in ends:
         low = abs(end.along(ACROSS[along]) - base) < 0.3 * evidence.text_height  # the axis can pass for such a bar
         if abs(math.log(max(end.width, 1) / max(width, 1))) > (0.2 if low else 0.5 if end.score < 0.55 else 1):
+            continue
+        touches = any(abs(abs(g[0].along(along) - end.along(along)) / width - 1) < 0.2 for g in groups if width)
+        if end.score < 0.75 * SURE and (low or not touches):  # a short bar between tall ones is faint
             continue
         own = next((g for g in groups if abs(g[0].along(along) - end.along(along)) < 0.6 * width), None)
         if own is None:

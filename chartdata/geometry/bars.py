@@ -4,7 +4,6 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -45,6 +44,10 @@ def inner_fill(end: BarEnd, across: Direction, base: float) -> Fill | None:
     return end.sides[int(end.along(across) < base)] if end.sides else None
 
 
+def _is_bare(fill: Fill | None, evidence: Evidence) -> bool:
+    return bool(fill and fill.hatched < 0.3 and between_fills(Fill(fill.colour), Fill(evidence.paper)) < 0.7)
+
+
 def candidates(evidence: Evidence, along: Direction, base: float) -> list[BarEnd]:
     """Ends in the plot area, the surest first, without legend samples and the feet of other bars."""
     area, height, across = evidence.data_area, evidence.text_height, ACROSS[along]
@@ -63,7 +66,7 @@ def candidates(evidence: Evidence, along: Direction, base: float) -> list[BarEnd
         return abs(end.along(across) - base)
 
     def is_a_foot(end: BarEnd) -> bool:
-        bare = [side for side in end.sides or () if between_fills(Fill(side.colour), Fill(evidence.paper)) < 0.7]
+        bare = [side for side in end.sides or () if _is_bare(side, evidence)]
         reach = 0.7 if inner_fill(end, across, base) in bare else 0.45 if bare else 0.25
         return length(end) < reach * height and any(
             length(other) > length(end) + 1.5
@@ -113,8 +116,8 @@ def _give_bar(slot: Slot, own: list[BarEnd], evidence: Evidence, ink: BarInk, wi
     if inked or sure:
         best = (inked or sure)[0]
         slot.spot = replace(best, score=max(best.score, SURE))
-        rivals = [end.score / best.score for end in sure if end not in inked and end is not best]
-        if any(rival > 0.6 for rival in rivals):
+        rivals = [end for end in sure if end not in inked and end is not best and end.score > 0.6 * best.score]
+        if any(end.score > 0.8 or not (inked and _is_bare(inner_fill(end, across, base), evidence)) for end in rivals):
             slot.doubts.add("several_series")
     elif level is not None:
         slot.spot = at(level, SURE)
@@ -132,6 +135,18 @@ def _bare_ticks(evidence: Evidence, along: Direction, slots: Sequence[Slot], lat
     places = lattice.nearest(ticks)
     in_step = places[(np.abs(places - ticks) < 0.1 * lattice.pitch) & (places > low + 2) & (places < high - 2)]
     return [Slot(at) for at in set(in_step.tolist()) if all(abs(s.pixel - at) > lattice.pitch / 2 for s in slots)]
+
+
+def _one_for_each_bar(slots: Sequence[Slot], reach: float) -> list[Slot]:
+    """Two labels under one bar are most likely the lines of one."""
+    kept = list(slots[:1])
+    for slot in slots[1:]:
+        if slot.spot and slot.spot == kept[-1].spot and slot.pixel - kept[-1].pixel < reach:
+            if lines := kept[-1].lines + slot.lines:
+                kept[-1] = replace(Slot.of(slot.pixel, lines), spot=slot.spot, doubts=slot.doubts | {"labels_unsure"})
+        else:
+            kept.append(slot)
+    return kept
 
 
 def bar_slots(evidence: Evidence, along: Direction, base: float) -> tuple[list[Slot], list[str]]:
@@ -159,7 +174,7 @@ def bar_slots(evidence: Evidence, along: Direction, base: float) -> tuple[list[S
         _give_bar(slot, own, evidence, ink, width, base)
 
     for slot in slots:
-        give(slot, GROUP * pitch)
+        give(slot, GROUP * (pitch if slot.lines or edges else min(pitch, 2 * width)))
     shared = [end for end in ends if end.score >= SURE and abs(end.width / width - 2) < 0.25 and stations[3:]]
     halves = [
         end.along(along) + side * end.width / 4
@@ -171,10 +186,7 @@ def bar_slots(evidence: Evidence, along: Direction, base: float) -> tuple[list[S
     for at in (at for at in stations + halves if not edges and all(abs(at - other) > 0.8 * width for other in taken)):
         slots.append(Slot(at))  # a further bar at one label
         give(slots[-1], width / 2)
-    for before, after in pairwise(sorted(slots, key=lambda slot: slot.pixel)):
-        if before.spot and before.spot == after.spot and after.pixel - before.pixel < 0.7 * usual_width(ends, 0):
-            after.doubts.add("labels_unsure")  # two labels under one bar
-    return sorted(slots, key=lambda slot: slot.pixel), edges
+    return _one_for_each_bar(sorted(slots, key=lambda slot: slot.pixel), 0.7 * usual_width(ends, 0)), edges
 
 
 def measure_bars(slots: Sequence[Slot], along: Direction, base: float, scale: Calibration, alone: bool) -> None:

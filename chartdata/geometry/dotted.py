@@ -11,7 +11,7 @@ from chartdata.evidence import SURE, Box, Marker, Spot, rgb
 LEAST_DOTS = 15
 
 
-def _has_a_twin(marker: Marker, others: Sequence[Marker]) -> bool:
+def has_a_twin(marker: Marker, others: Sequence[Marker]) -> bool:
     colour = rgb(marker.colour)
     return any(abs(math.log(o.size / marker.size)) < 0.4 and np.abs(rgb(o.colour) - colour).max() < 90 for o in others)
 
@@ -20,7 +20,7 @@ def misfits(markers: Sequence[Marker], field: Box) -> list[Marker]:
     """Markers on the plot's rim that are unlike all within it: often an axis's arrowhead, a tick or a letter."""
     rim = 0.03 * max(field.width, field.height)
     inner = [marker for marker in markers if field.holds(marker.x, marker.y, -rim)]
-    return [m for m in markers if inner and not field.holds(m.x, m.y, -rim) and not _has_a_twin(m, inner)]
+    return [m for m in markers if inner and not field.holds(m.x, m.y, -rim) and not has_a_twin(m, inner)]
 
 
 def grid_dashes(markers: Sequence[Marker], x_ticks: Sequence[Spot], y_ticks: Sequence[Spot]) -> set[Marker]:
@@ -29,7 +29,7 @@ def grid_dashes(markers: Sequence[Marker], x_ticks: Sequence[Spot], y_ticks: Seq
     in_line = {m for m in markers if np.abs(np.append(xs - m.x, ys - m.y)).min(initial=99) < max(0.4 * m.size, 2.5)}
     weak, free = {marker for marker in markers if marker.score < 0.6}, [m for m in markers if m not in in_line]
     dashes = weak & in_line if len(weak & in_line) >= max(6, 0.6 * len(weak)) else set()
-    unlike = {marker for marker in in_line if not _has_a_twin(marker, free[:200])} if free[2:] else set()
+    unlike = {marker for marker in in_line if not has_a_twin(marker, free[:200])} if free[2:] else set()
     return dashes | (unlike if len(unlike) >= LEAST_DOTS and np.median([m.score for m in unlike]) < 0.7 else set())
 
 

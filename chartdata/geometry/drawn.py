@@ -117,13 +117,12 @@ def named(evidence: Evidence, series: list[Measured], entries: Sequence[Entry]) 
         series[0].name = alike[0].name if len(alike) == 1 else ""
         series[0].issues += [issue("several_series", evidence.legend)] if entries[1:] else []
         return series
-    if entries:
+    courses = [np.array([(s.spot.x, s.spot.y) for s in found.slots if s.spot] or [(0, 0)]) for found in series]
+    courses = [found.line.course if found.line else course for found, course in zip(series, courses, strict=True)]
+    names = from_labels(evidence, courses, [found.colour or "#000000" for found in series])
+    if entries and (len(entries) >= len(series) or names.doubts):  # the end of one line can pass for a sample
         costs = np.array([[_unlike(found, entry.sample, evidence.paper) for entry in entries] for found in series])
         names = from_legend(evidence, entries, costs + 0.02 * np.abs(np.subtract(*np.indices(costs.shape))))
-    else:
-        courses = [np.array([(s.spot.x, s.spot.y) for s in found.slots if s.spot] or [(0, 0)]) for found in series]
-        courses = [found.line.course if found.line else course for found, course in zip(series, courses, strict=True)]
-        names = from_labels(evidence, courses, [found.colour or "#000000" for found in series])
     for found, name in zip(series, names.names, strict=True):
         found.name = name
     series[0].issues += [issue(code, evidence.legend or evidence.plot_area) for code in sorted(names.doubts)]

@@ -42,6 +42,7 @@ def error_doubts(evidence: Evidence, spots: Sequence[Spot], whiskers: Sequence[S
         if tip.score >= SURE and evidence.data_area.holds(tip.x, tip.y, 5)
         if all(math.dist((tip.x, tip.y), (spot.x, spot.y)) > 0.5 * height for spot in known)
     ]
+    loose = [tip for tip in loose if any(min(abs(tip.x - s.x), abs(tip.y - s.y)) < 0.4 * height for s in spots)]
     if len(loose) < max(2, len(spots) / 4):
         loose = []
     if any(whiskers):

@@ -71,7 +71,7 @@ def facets(evidence: Evidence) -> list[tuple[str, Evidence]]:
     if evidence.chart_type not in ("scatter", "line") or not (borders := _borders(evidence)):
         return []
     edges = [-np.inf, *borders, np.inf]
-    rows = outer_rows(evidence, "x", evidence.texts_in_role("x_label"))
+    rows = outer_rows(evidence, "x", [])
     above = [row for row in rows if row[0].y < evidence.area.top + evidence.area.height / 2]
     titles = next(
         (row for row in above if np.searchsorted(borders, [t.x for t in row]).tolist() == [*range(len(edges) - 1)]), []

@@ -1,6 +1,7 @@
 """Tells points that only look like a line chart: the markers are the data, and the lines are fits or mere links."""
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from chartdata.chart import Calibration
 from chartdata.evidence import SURE, Evidence, Marker
@@ -9,16 +10,27 @@ from chartdata.geometry.legend import legend_entries
 from chartdata.geometry.line import Line, lines_of
 
 
-def _parts(evidence: Evidence, least: int) -> tuple[list[Marker], Calibration, list[Line]] | None:
-    """The sure markers, the x scale and the lines, if the chart has enough of them."""
+def plotted_markers(evidence: Evidence) -> list[Marker]:
+    """Sure ones in the plot, without a legend's samples and letters."""
     area, height = evidence.data_area, evidence.text_height
-    samples = [entry.sample for entry in legend_entries(evidence)]
-    markers = [
+    samples = [entry.sample for entry in legend_entries(evidence) if entry.sample.score >= SURE]
+    words = [text for text in evidence.texts if text.confidence > 0.5]
+    return [
         marker
         for marker in evidence.markers
-        if marker.score > SURE + 0.05 and area.holds(marker.x, marker.y, height)
-        if all(abs(marker.x - sample.x) + abs(marker.y - sample.y) > height for sample in samples)
+        if marker.score >= SURE and area.holds(marker.x, marker.y, height) and not any(w.covers(marker) for w in words)
+        if all(abs(marker.x - sample.x) + abs(marker.y - sample.y) > 2 * height for sample in samples)
     ]
+
+
+def off_the_lines(markers: list[Marker], lines: list[Line]) -> list[Marker]:
+    courses = np.concatenate([line.course for line in lines])
+    return [marker for marker in markers if np.hypot(*(courses - (marker.x, marker.y)).T).min() > 0.5 * marker.size + 1]
+
+
+def _parts(evidence: Evidence, least: int) -> tuple[list[Marker], Calibration, list[Line]] | None:
+    """The markers, the x scale and the lines, if the chart has enough of them."""
+    markers = plotted_markers(evidence)
     if len(markers) < least:
         return None
     axis, issues = numeric_axis(evidence, "x")
@@ -27,11 +39,10 @@ def _parts(evidence: Evidence, least: int) -> tuple[list[Marker], Calibration, l
     return (markers, axis.calibration, lines) if axis.calibration and lines else None
 
 
-def _off_the_lines(markers: list[Marker], lines: list[Line]) -> bool:
-    courses = np.concatenate([line.course for line in lines])
-    off = sum(np.hypot(*(courses - (m.x, m.y)).T).min() > 0.5 * m.size + 1 for m in markers)
-    smooth = any(piece.smooth for line in lines for piece in line.pieces)
-    return bool(off >= (max(2, 0.15 * len(markers)) if smooth else max(4, 0.2 * len(markers))))
+def _scattered(markers: list[Marker], lines: list[Line]) -> bool:
+    off = len(off_the_lines(markers, lines))
+    curved = any(piece.smooth or len(piece.corners) > 2 * len(markers) for line in lines for piece in line.pieces)
+    return off >= (max(2, 0.15 * len(markers)) if curved else max(3, 0.25 * len(markers)))
 
 
 def _off_the_ticks(markers: list[Marker], scale: Calibration, lines: list[Line], height: float) -> bool:
@@ -46,12 +57,21 @@ def _off_the_ticks(markers: list[Marker], scale: Calibration, lines: list[Line],
     return len(marked) > 1 and (sum(bare) > 0.2 * len(bare) or any(line.tangled for line in marked))
 
 
+def _a_chain(markers: list[Marker]) -> bool:
+    """Markers that touch all the way along look like a line."""
+    centres = [(marker.x, marker.y) for marker in markers]
+    gaps = KDTree(centres).query(centres, k=2)[0][:, 1] / [marker.size for marker in markers]
+    return len(markers) > 25 and bool(np.median(gaps) < 1.05 and np.median([m.score for m in markers]) > 0.6)
+
+
 def may_be_points(evidence: Evidence) -> bool:
     """Whether a closer look at a line chart's markers is worth its time."""
     if not (parts := _parts(evidence, 3)):
         return False
     markers, scale, lines = parts
-    return _off_the_lines(markers, lines) or _off_the_ticks(markers, scale, lines, evidence.text_height)
+    return (
+        _scattered(markers, lines) or _a_chain(markers) or _off_the_ticks(markers, scale, lines, evidence.text_height)
+    )
 
 
 def markers_are_the_data(evidence: Evidence) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chartdata.evidence import ACROSS, Direction, Evidence, Spot, Text
+from chartdata.evidence import ACROSS, SURE, Direction, Evidence, Spot, Text
 
 
 def aligned_families(texts: Sequence[Text], direction: Direction) -> list[list[Text]]:
@@ -27,9 +27,10 @@ def ticks_beside(evidence: Evidence, labels: Sequence[Text], direction: Directio
     across = ACROSS[direction]
     spans = np.array([label.bounds().span(across) for label in labels])
     reach = 5 * statistics.median(label.height for label in labels)
-    return [
-        tick for tick in evidence.ticks(direction) if spans.min() - reach < tick.along(across) < spans.max() + reach
-    ]
+    near = [t for t in evidence.ticks(direction) if spans.min() - reach < t.along(across) < spans.max() + reach]
+    # The detector also guesses at a tick over each label. Where enough are sure, those guesses would mislead.
+    sure = [tick for tick in near if tick.score > SURE + 0.1]
+    return sure if len(sure) >= len(labels) else near
 
 
 def anchors(evidence: Evidence, labels: Sequence[Text], direction: Direction) -> list[float]:

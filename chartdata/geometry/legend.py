@@ -1,12 +1,12 @@
 """Legend entries: a sample with its name to the right, in one line or several."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from chartdata.evidence import SURE, Box, Evidence, Sample, Text
+from chartdata.evidence import SURE, Box, Evidence, Sample, Text, rgb
 from chartdata.geometry.runs import centred_runs
 from chartdata.geometry.titles import joined
 
@@ -41,6 +41,33 @@ def _unnamed(evidence: Evidence) -> list[Entry]:
         return in_a_row or (abs(following.x - sample.x) < text.height and text.height < down < 3 * text.height)
 
     return [Entry(a[0], a[1:]) for a in pairs if any(leads_to(*a, b[0]) or leads_to(*b, a[0]) for b in pairs)]
+
+
+def _plausible(evidence: Evidence) -> list[Sample]:
+    """The detector expects a sample before every line of a name, and takes a dash within a name for one."""
+    paper, names = rgb(evidence.paper), evidence.texts_in_role("legend")
+
+    def is_false(sample: Sample) -> bool:
+        if sample.score > SURE + 0.1 or not sample.fill or np.abs(rgb(sample.fill.colour) - paper).max() > 20:
+            return False
+        blank = np.abs(rgb(sample.stroke or sample.colour) - paper).max() < 50
+        return blank or any(
+            abs(n.y - sample.y) < n.height / 2 and abs(n.x + n.width / 2 - sample.x) < 1.2 * n.height for n in names
+        )
+
+    return [sample for sample in evidence.legend_samples if not is_false(sample)]
+
+
+def _with_pieces(entry: Entry, spare: Sequence[Text]) -> Entry:
+    """A line of a name can be found in two pieces."""
+
+    def follows(piece: Text, line: Text) -> bool:
+        return (
+            abs(piece.y - line.y) < 0.4 * line.height
+            and abs(_start(piece) - line.x - line.width / 2) < 1.2 * line.height
+        )
+
+    return Entry(entry.sample, (*entry.lines, *(t for t in spare if any(follows(t, line) for line in entry.lines))))
 
 
 def _named(evidence: Evidence) -> list[Entry]:
@@ -89,6 +116,7 @@ def _adjacent(entry: Entry, other: Entry) -> bool:
 
 def legend_entries(evidence: Evidence) -> list[Entry]:
     """Down each column, from the left."""
+    evidence = replace(evidence, legend_samples=_plausible(evidence))
     entries = _named(evidence)
     entries += [e for e in _unnamed(evidence) if not any(e.sample == o.sample or e.lines == o.lines for o in entries)]
     # A caption can show markers in the middle of a sentence.
@@ -104,6 +132,8 @@ def legend_entries(evidence: Evidence) -> list[Entry]:
         columns[-1].append(entry)
     texts = [text for text in evidence.texts if text.role in ("legend", "other", "value")]
     entries = [e for column in columns for e in _wrapped(sorted(column, key=lambda entry: entry.sample.y), texts)]
+    spare = [text for text in evidence.texts_in_role("legend") if not any(text in entry.lines for entry in entries)]
+    entries = [_with_pieces(entry, spare) for entry in entries]
     if not entries[1:]:
         return entries
     # An icon with a caption elsewhere on the page, or a short bar beside its value, is not part of the legend.

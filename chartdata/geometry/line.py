@@ -46,6 +46,9 @@ class Line:
         height = evidence.text_height
         points = np.array([point for trace in own for point in trace.points])
         points = points[np.unique(points[:, 0], return_index=True)[1]]
+        for label in (text for text in evidence.texts if text.role in ("legend", "other") and text.confidence > 0.5):
+            if label.covers(Spot(*points[-1])) and (clear := points[:, 0] < label.bounds().left - 2).sum() > 8:
+                points = points[clear]  # the stroke was followed into its own label
         steps = np.diff(points[:, 0])
         dashed = bool(len(steps) and np.mean(steps > 1.5 * steps.min()) > 0.02)
         gaps = np.flatnonzero(steps > 3 * height + 4 * own[0].width) + 1
@@ -102,6 +105,15 @@ def _strokes(evidence: Evidence) -> list[list[Trace]]:
     return strokes
 
 
+def _without_crossings(markers: list[Marker], others: Sequence[np.ndarray]) -> list[Marker]:
+    """Two lines that cross look like a marker. One there must be about as sure as the line's clear ones."""
+    crossed = [m for m in markers if any(np.hypot(*(course - (m.x, m.y)).T).min() < 0.4 * m.size for course in others)]
+    clear = [marker.score for marker in markers if marker not in crossed]
+    least = 0.8 * float(np.median(clear)) if clear[1:] else 0.7
+    kept = [marker for marker in markers if marker not in crossed or marker.score > least]
+    return kept if kept[1:] else []
+
+
 def lines_of(evidence: Evidence) -> list[Line]:
     """The likeliest first. A marker on two lines goes to the one of its colour."""
     strokes, shortest = _strokes(evidence), SHORTEST * evidence.data_area.width
@@ -120,5 +132,7 @@ def lines_of(evidence: Evidence) -> list[Line]:
             rivals = [between_inks(marker.colour, o.colour, evidence.paper) for o in lines if marker in o.markers]
             return between_inks(marker.colour, line.colour, evidence.paper) < min(rivals) + 0.5
 
-        lines[index] = replace(line, markers=list(filter(is_its_own, line.markers)), tangled=index in tangled)
+        rivals = [other.course for other in lines if other is not line and other.pieces]
+        markers = _without_crossings(list(filter(is_its_own, line.markers)), rivals)
+        lines[index] = replace(line, markers=markers, tangled=index in tangled)
     return [line for line in lines if line.pieces]

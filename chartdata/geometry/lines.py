@@ -126,6 +126,18 @@ def _under_another(line: Line, others: Sequence[Line], x: float, reach: float) -
     return None
 
 
+def _as_sure_as(between: list[Slot], labelled: Sequence[Marker]) -> list[Slot]:
+    """Between categories, a marker that is much weaker or smaller than those at the labels is a dash."""
+    if len(labelled) < 3:
+        return between
+    score, size = np.median([(marker.score, marker.size) for marker in labelled], axis=0)
+    return [
+        s
+        for s in between
+        if not isinstance(s.spot, Marker) or (s.spot.score > 0.8 * score and s.spot.size > 0.7 * size)
+    ]
+
+
 def _rows(slots: list[Slot], line: Line, others: Sequence[Line], axis: Axis, height: float) -> list[Slot]:
     scale, reach = axis.calibration, min(max(0.45 * height, 2.5), 0.3 * pitch_of(slots))
     for slot in slots:
@@ -141,7 +153,9 @@ def _rows(slots: list[Slot], line: Line, others: Sequence[Line], axis: Axis, hei
             slot.origin = "sampled"
     between = [extra for extra in _between(line, reach) if all(abs(extra.pixel - s.pixel) > reach + 1 for s in slots)]
     if not scale:
-        between = between if line.markers else []
+        between = (
+            _as_sure_as(between, [slot.spot for slot in slots if isinstance(slot.spot, Marker)]) if line.markers else []
+        )
     elif axis.scale == "date":
         for slot in between:
             slot.number = date_at(scale, slot.pixel)

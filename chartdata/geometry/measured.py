@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from chartdata import numbers
 from chartdata.chart import Axis, Issue
-from chartdata.evidence import ACROSS, SURE, Direction, Evidence, Spot, Text, Whisker
+from chartdata.evidence import ACROSS, SURE, Direction, Evidence, Spot, Text, Whisker, place_of
 from chartdata.geometry import error_bars, printed, row_doubts
 from chartdata.geometry.axes import numeric_axis
 from chartdata.geometry.bars import baseline, measure_bars
@@ -108,6 +108,10 @@ def _read_errors(evidence: Evidence, series: Sequence[Measured]) -> list[Issue]:
         for (slot, spot), tips in zip(marked, own, strict=True):
             if scale := found.value_axis.calibration:
                 slot.errors = error_bars.lengths(spot, tips, across, scale)
+    used = {tip for own in whiskers for tip in own}
+    spare = [tip for tip in evidence.whiskers if tip not in used and tip.score > error_bars.PLAIN]
+    if evidence.chart_type == "line" and len(spare) > max(len(used), 2):  # of points that were not taken as marks
+        return [issue("error_bars", place_of(spare))]
     return error_bars.error_doubts(evidence, spots, whiskers)
 
 

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from chartdata.chart import Axis, Chart, Issue, Mark, Series
 from chartdata.evidence import ACROSS, SURE, Box, Direction, Evidence, Marker
 from chartdata.geometry import error_bars
-from chartdata.geometry.dotted import grid_dashes, line_dots, misfits
+from chartdata.geometry.dotted import grid_dashes, has_a_twin, line_dots, misfits
 from chartdata.geometry.doubts import issue
 from chartdata.geometry.legend import legend_entries
 from chartdata.geometry.point_axes import PointAxis, point_axis
@@ -44,6 +44,13 @@ def _candidates(evidence: Evidence, field: Box) -> tuple[list[Marker], list[Mark
             kept.append(marker)
         elif marker.score >= SURE + 0.1 and not lettering and field.holds(marker.x, marker.y, 0.1 * side):
             set_aside.append(marker)
+    # The plot area is rough, and a plot without a frame has no top or right edge.
+    sure = [marker for marker in kept if marker.score > 0.6]
+    beyond = [m for m in set_aside if m.score > 0.6 and m.y < field.bottom and m.x > field.left and has_a_twin(m, sure)]
+    beyond = [
+        m for m in beyond if not any(Box.enclosing([t.bounds()], 3 * m.size).holds(m.x, m.y) for t in evidence.texts)
+    ]
+    kept, set_aside = kept + beyond, [marker for marker in set_aside if marker not in beyond]
     ticks = [(way, tick.along(way)) for way in ACROSS for tick in evidence.ticks(way) if tick.score >= SURE]
     furniture = {
         marker
@@ -125,6 +132,7 @@ def read_scatter(evidence: Evidence) -> Chart:
         )
     elif x_axis.usable and y_axis.usable:
         _add_series(chart, evidence, points, x_axis, y_axis)
+        set_aside = [marker for marker in set_aside if marker.score > 0.65 or has_a_twin(marker, points)]
         chart.issues += point_doubts(evidence, points, set_aside + _near_misses(candidates, points), field)
     return chart
 

@@ -18,11 +18,12 @@ def _in_order(lines: list[Text]) -> list[Text]:
         return []
     first = max(lines, key=lambda line: line.width)
 
-    def place(line: Text) -> tuple[int, float]:
-        along, down = first.offset_of(line)
-        return round(down / first.height), along
-
-    return sorted(lines, key=place)
+    rows: list[list[Text]] = []
+    for line in sorted(lines, key=lambda line: first.offset_of(line)[1]):
+        if not rows or first.offset_of(line)[1] - first.offset_of(rows[-1][0])[1] > 0.6 * first.height:
+            rows.append([])
+        rows[-1].append(line)
+    return [line for row in rows for line in sorted(row, key=lambda line: first.offset_of(line)[0])]
 
 
 def chart_title(evidence: Evidence) -> str:

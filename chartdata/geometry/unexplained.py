@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from chartdata.chart import Issue
-from chartdata.evidence import BarEnd, Box, Evidence
+from chartdata.evidence import SURE, BarEnd, Box, Evidence, place_of
 from chartdata.geometry.bars import bar_box
 from chartdata.geometry.coverage import Blot, Coverage
 from chartdata.geometry.dots import dots_of
 from chartdata.geometry.doubts import issue
 from chartdata.geometry.drawn import Measured
+from chartdata.geometry.fitted import off_the_lines, plotted_markers
 
 
 def _could_be_data(blot: Blot, height: float) -> bool:
@@ -39,6 +40,10 @@ def unexplained(evidence: Evidence, series: Sequence[Measured]) -> list[Issue]:
             for trace in found.line.traces:
                 coverage.explain_path(trace.points, trace.width + 0.9 * height)
             coverage.explain_markers(found.line.markers)
+    if evidence.chart_type == "line":
+        lines = [found.line for found in series if found.line]
+        strays = off_the_lines([m for m in plotted_markers(evidence) if m.score > SURE + 0.05], lines) if lines else []
+        places += [place_of(strays)] if strays[1:] else []  # they may be the data, and the line only a fit
     if evidence.chart_type == "dot":
         coverage.explain_markers(dots_of(evidence))
     places += [blot.box for blot in coverage.blots() if _could_be_data(blot, height)]

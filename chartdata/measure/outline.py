@@ -47,13 +47,15 @@ def _harmonics(body: np.ndarray) -> np.ndarray | None:
 
 
 def with_outline(picture: np.ndarray, marker: M, paper: str) -> M:
-    """Weighs the detector's odds by how well each shape fits."""
-    body = _body(picture, marker, paper) if marker.size >= SMALLEST and marker.odds else None
-    if body is None or (found := _harmonics(body)) is None:
+    """Weighs the detector's odds by how well each shape fits. It takes any clump for a circle, so those are evened."""
+    if marker.size < SMALLEST or not marker.odds:
         return marker
-    spread = SPREAD * max(1, (10 / marker.size) ** 0.5)
-    misfits = {shape: np.square((found - usual) / spread).sum(1).min() / 2 for shape, usual in HARMONICS.items()}
-    fits = np.exp(-np.array([misfits.get(shape, min(misfits.values()) + 1) for shape in SHAPES])) + 0.01
-    odds = (np.array(marker.odds) + 0.01) ** 0.65 * fits
+    body, odds = _body(picture, marker, paper), np.array(marker.odds) + 0.01
+    if body is not None and (found := _harmonics(body)) is not None:
+        spread = SPREAD * max(1, (10 / marker.size) ** 0.5)
+        misfits = {shape: np.square((found - usual) / spread).sum(1).min() / 2 for shape, usual in HARMONICS.items()}
+        odds = odds**0.65 * (np.exp([-misfits.get(shape, min(misfits.values()) + 1) for shape in SHAPES]) + 0.01)
+    elif marker.shape in ("circle", "square"):
+        odds = odds**0.55
     odds /= odds.sum()
     return replace(marker, shape=SHAPES[int(odds.argmax())], odds=tuple(odds.round(2).tolist()))

@@ -76,7 +76,7 @@ def _stack(masks: Sequence[np.ndarray], x: float, width: float) -> list[_Run]:
         joined = last is not None and blank[last.stop : start].sum() <= (1 if last.colour == colour else 2)
         if last and joined and last.colour == colour:
             last.stop, last.mass = row, last.mass + run.mass
-        elif colour and run.mass > 1.15:
+        elif colour and run.mass > 1.15 and votes[start:row, colour].max() > (0.3 if joined else 0.4):
             stacks += [] if joined else [[]]
             stacks[-1].append(run)
     stack = max(stacks, key=lambda runs: sum(run.mass for run in runs), default=[])

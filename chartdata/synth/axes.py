@@ -11,7 +11,7 @@ from chartdata.evidence import Box, Direction, Role
 from chartdata.synth.canvas import LEADING, Canvas, wrap
 from chartdata.synth.dice import Dice
 from chartdata.synth.looks import Look
-from chartdata.synth.tables import Ruler
+from chartdata.synth.rulers import Ruler
 
 
 class AxisArt:

@@ -1,38 +1,14 @@
-"""The data behind a generated chart, and the axes that hold it."""
+"""The data behind a generated chart."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from chartdata.benetech.scene import Scale
-from chartdata.synth import text
+from chartdata.synth import text, trends
 from chartdata.synth.dice import Dice
-
-
-@dataclass
-class Ruler:
-    """An axis before it has a place in the picture. Categories lie at 0, 1, 2 and so on."""
-
-    scale: Scale
-    low: float
-    high: float
-    ticks: list[float]
-    labels: list[str]
-    title: str = ""
-    multiplier: str = ""  # printed at the axis's end
-
-    def share(self, values: np.ndarray | float) -> np.ndarray:
-        """0 at the axis's start and 1 at its end."""
-        warp = np.log10 if self.scale == "log" else np.asarray
-        return np.asarray((warp(values) - warp(self.low)) / (warp(self.high) - warp(self.low)))
-
-    def value(self, shares: np.ndarray) -> np.ndarray:
-        if self.scale == "log":
-            return np.asarray(self.low * (self.high / self.low) ** shares)
-        return self.low + (self.high - self.low) * shares
+from chartdata.synth.rulers import Ruler, category_ruler, number_ruler
 
 
 @dataclass
@@ -51,94 +27,14 @@ class Table:
     second: "Table | None" = None  # lines against a second value axis
 
 
-def number_ruler(dice: Dice, padded: bool, most: int, zero: float = 0.5, log: float = 0.06) -> Ruler:
-    """An axis of at most `most` ticks, which starts at zero with the chance `zero`."""
-    count = dice.randint(3, max(3, min(most, dice.choice([6, 8, 9, 11, 11, 16]))))
-    slack = [dice.uniform(0.05, 0.9) * (padded and dice.chance(0.85)) for _ in range(2)]
-    if dice.chance(log):
-        first, decades = dice.randint(-5, 3), min(count - 1, 6)
-        mantissas = (1, 2, 5) if decades * 3 < most and dice.chance(0.4) else (1,)
-        ticks = [m * 10.0**e for e in range(first, first + decades + 1) for m in mantissas][
-            : decades * len(mantissas) + 1
-        ]
-        labels = list(map(text.power_speller(dice), ticks))
-        return Ruler("log", ticks[0] / 10 ** (slack[0] / 2), ticks[-1] * 10 ** (slack[1] / 2), ticks, labels)
-    exponent = dice.choice([-3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 3, 4, 5, 6])
-    step = dice.weighted({1: 4, 2: 4, 5: 4, 2.5: 0.7, 3: 0.3, 4: 0.4}) * 10.0**exponent
-    first = (
-        0
-        if dice.chance(zero)
-        else dice.choice([dice.randint(1, 12), dice.randint(-count - 2, -1), dice.randint(1, 60)])
-    )
-    ticks = [round((first + index) * step, 9) for index in range(count)]
-    shown, multiplier = 1.0, ""
-    if exponent >= 4 and dice.chance(0.15):
-        shown = 10.0 ** (exponent + 1)
-        multiplier = dice.choice([f"1e{exponent + 1}", "×10" + str(exponent + 1).translate(text.RAISE)])
-    spell = text.number_speller(dice, step / shown, max(map(abs, ticks)) / shown)
-    labels = [spell(tick / shown) for tick in ticks]
-    if zero < 0.5 and dice.chance(0.15):
-        step, year = dice.choice([1, 2, 3, 5, 10]), dice.randint(190, 201) * 10
-        ticks, multiplier = [year + index * step for index in range(count)], ""
-        labels = list(map(str, ticks))
-    return Ruler("linear", ticks[0] - step * slack[0], ticks[-1] + step * slack[1], ticks, labels, "", multiplier)
-
-
-def category_ruler(dice: Dice, count: int, margin: float = 0.5) -> Ruler:
-    return Ruler("category", -margin, count - 1 + margin, list(range(count)), text.categories(dice, count))
-
-
-def _trend(dice: Dice, x: np.ndarray, noise: float) -> np.ndarray:
-    """Heights from 0 to 1 for positions from 0 to 1."""
-    rng = dice.numpy
-    y = dice.choice(
-        [
-            lambda: x,
-            lambda: x,
-            lambda: (x - dice.random()) ** 2,
-            lambda: np.exp(x * dice.uniform(-6, 4)),
-            lambda: np.sin(x * dice.uniform(2, 14) + dice.uniform(0, 6)),
-            lambda: np.cumsum(rng.normal(size=len(x))),
-            lambda: rng.random(len(x)),
-            lambda: rng.exponential(size=len(x)) ** 1.5,
-        ]
-    )()
-    y = (y - y.min()) / (np.ptp(y) or 1)
-    y = (1 - y if dice.chance(0.3) else y) + rng.normal(0, noise, len(x))
-    return np.asarray((y - y.min()) / (np.ptp(y) or 1))
-
-
-def _within(dice: Dice, shares: np.ndarray, touching: float = 0.2) -> np.ndarray:
-    low = 0.0 if dice.chance(touching) else dice.triangular(0, 0.55, 0.03)
-    high = 1.0 if dice.chance(touching / 2) else dice.triangular(0.65, 1, 0.97)
-    return low + (high - low) * shares
-
-
-def _law(dice: Dice, family: str) -> Callable[[np.ndarray], np.ndarray]:
-    """A smooth model from 0 to 1, of a kind that experiments are fitted with."""
-    middle, steep, top = dice.uniform(0.2, 0.7), dice.log_uniform(3, 16), dice.uniform(0.1, 0.97)
-    floor, falling = dice.uniform(0, 0.8) * top, dice.chance(0.3)
-    laws: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-        "pulse": lambda x: top * (x / middle * 2.5) ** 1.3 * np.exp(1.3 - x / middle * 3.25),
-        "sigmoid": lambda x: 0.02 + top / (1 + np.exp((x - middle) * steep * (1.5 if falling else -1.5))),
-        "saturation": lambda x: top * (1 - np.exp(-x * steep)),
-        "decay": lambda x: floor / 3 + (top - floor / 3) * np.exp(-x * steep / 2),
-        "power": lambda x: floor / 2 + (top - floor / 2) * x**2.5,
-    }
-    return laws[family]
-
-
-def _sampling(dice: Dice, count: int) -> np.ndarray:
-    """Evenly, or more often at first."""
-    return np.linspace(0, 1, count) ** dice.choice([1, 1, 1.6, 2.2])
-
-
 def _experiment(dice: Dice, along: Ruler, across: Ruler, count: int, kind: str) -> Table:
     """Measurements along smooth laws: with the laws drawn as fits, or joined from point to point."""
     family = dice.choice(["pulse", "pulse", "sigmoid", "saturation", "decay", "power"])
-    x = _within(dice, _sampling(dice, dice.weighted({dice.randint(6, 18): 3, dice.randint(18, 44): 1})), 0.4)
+    x = trends.within(
+        dice, trends.sampling(dice, dice.weighted({dice.randint(6, 18): 3, dice.randint(18, 44): 1})), 0.4
+    )
     noise, fine = dice.log_uniform(0.002, 0.07), np.linspace(0, x[-1], 70)
-    laws = [_law(dice, family) for _ in range(count)]
+    laws = [trends.law(dice, family) for _ in range(count)]
     heights = [(law(x) + dice.numpy.normal(0, noise, len(x)) * (0.3 + law(x))).clip(0, 1) for law in laws]
     curves = [(along.value(fine), across.value(law(fine).clip(0, 1))) for law in laws if kind == "scatter"]
     return Table(kind, along, across, [(along.value(x), across.value(y)) for y in heights], curves=curves)
@@ -164,7 +60,7 @@ def _scatter(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Tab
             draw: Any = {"cloud": dice.numpy.normal, "skewed": dice.numpy.exponential}.get(pattern, dice.numpy.uniform)
             x = np.sort(draw(size=points))
             x = (x - x.min()) / np.ptp(x)
-        x, y = _within(dice, x), _within(dice, _trend(dice, x, noise))
+        x, y = trends.within(dice, x), trends.within(dice, trends.trend(dice, x, noise))
         if pattern in ("even", "chain") and dice.chance(0.35):  # years without data
             kept = np.abs(x - dice.uniform(x[1], x[-2])) > dice.uniform(0.02, 0.1) * np.ptp(x)
             x, y = x[kept], y[kept]
@@ -195,7 +91,7 @@ def _line(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Table:
         first, *_, last = along.share(np.array(along.ticks))
         x = along.value(np.linspace(first, last, (len(along.ticks) - 1) * between + 1))
     noise = dice.log_uniform(0.003, 0.4)
-    heights = [_within(dice, _trend(dice, along.share(x), noise), 0.08) for _ in range(count)]
+    heights = [trends.within(dice, trends.trend(dice, along.share(x), noise), 0.08) for _ in range(count)]
     if dice.chance(0.1 + 0.2 * (count > 1)):  # level or nearly level lines, far apart
         swing = dice.choice([0, 0, 0.05, 0.15])
         heights = [y * swing + dice.uniform(0.02, 0.97 - swing) for y in heights]
@@ -219,7 +115,9 @@ def _bars(dice: Dice, kind: str, most: tuple[int, int], count: int) -> Table:
     top = dice.choice([1, 0.83]) if full else dice.uniform(0.7, 0.98)
     for _ in range(count):
         low = dice.choice([0.005, 0.03, 0.15, 0.4])
-        y = low + (dice.uniform(0.7, 0.97) - low) * _trend(dice, np.linspace(0, 1, bars), dice.log_uniform(0.01, 0.4))
+        y = low + (dice.uniform(0.7, 0.97) - low) * trends.trend(
+            dice, np.linspace(0, 1, bars), dice.log_uniform(0.01, 0.4)
+        )
         if dice.chance(0.2) and not histogram:
             y = np.sort(y)[::-1]
         y[dice.numpy.random(bars) < 0.02] = 0
@@ -252,7 +150,7 @@ def _in_panels(dice: Dice, table: Table, panels: int) -> None:
 def _second_table(dice: Dice, table: Table, most: int) -> Table:
     across, x = number_ruler(dice, False, most), table.series[0][0]
     across.title = text.axis_title(dice) if dice.chance(0.8) else ""
-    heights = _within(dice, _trend(dice, table.along.share(x), dice.log_uniform(0.01, 0.3)), 0)
+    heights = trends.within(dice, trends.trend(dice, table.along.share(x), dice.log_uniform(0.01, 0.3)), 0)
     return Table("line", table.along, across, [(x, across.value(heights))], [text.phrase(dice, 2)[:22].strip()])
 
 

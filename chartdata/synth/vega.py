@@ -21,7 +21,8 @@ from chartdata.synth import text
 from chartdata.synth.dice import Dice
 from chartdata.synth.lettering import Pen
 from chartdata.synth.looks import Look
-from chartdata.synth.tables import Ruler, Table, random_table
+from chartdata.synth.rulers import Ruler
+from chartdata.synth.tables import Table, random_table
 
 FAMILIES = ("grotesque", "web", "humanist", "times", "office")
 SHAPES: dict[str, Shape] = {"circle": "circle", "square": "square", "diamond": "diamond", "cross": "plus"}

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from by_hand import blank, text, with_x, with_y
+from by_hand import blank, scatter, text, with_x, with_y
 from chartdata.evidence import Spot
 from chartdata.geometry.axes import numeric_axis
+from chartdata.geometry.reading import read
 
 
 def reading(evidence, direction="x", marks=()):
@@ -180,3 +181,16 @@ def test_a_slightly_uneven_axis_is_read_with_less_precision():
     axis, doubts = reading(with_x(blank(), ["0", "1", "2", "3", "4"], [60, 164, 257, 364, 458]))
     assert (doubts, len(axis.calibration.ticks)) == (set(), 5)
     assert axis.calibration.precision(200) > 0.025
+
+
+def test_a_multiplier_that_was_taken_for_a_printed_value_is_applied():
+    evidence = scatter()
+    evidence.texts.append(text("1e8", 70, 30, "value"))
+    assert [mark.y for mark in read(evidence).marks] == [1e9, 3e9]
+
+
+def test_sure_ticks_win_over_faint_guesses_at_the_labels():
+    evidence = scatter()
+    evidence.texts = [label.moved("x", label.x - 8) if label.role == "x_label" else label for label in evidence.texts]
+    evidence.x_ticks += [Spot(tick.x - 8, tick.y, 0.25) for tick in evidence.x_ticks]
+    assert [mark.x for mark in read(evidence).marks] == [1, 3]

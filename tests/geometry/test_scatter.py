@@ -72,10 +72,23 @@ def test_markers_that_are_all_faint_are_kept_and_doubted():
     assert (pairs(chart), codes(chart)) == ([(1, 10), (3, 30)], {"points_unsure"})
 
 
-def test_a_clear_marker_that_is_set_aside_is_reported():
+def test_a_clear_marker_just_off_the_plot_is_a_point_above_it_and_a_doubt_below():
+    assert pairs(read(scatter([(160, 265), (360, 10)]))) == [(1, 10), (3, 44)]
+    assert codes(read(scatter([(160, 265), (310, 365)]))) == {"points_unsure"}
+
+
+def test_small_points_are_not_all_taken_for_a_dotted_line_because_some_stand_in_a_row():
+    evidence = scatter(
+        [(70 + 20 * step, 100) for step in range(19)] + [(70 + 9 * s, 140 + 37 * s % 190) for s in range(40)]
+    )
+    evidence.markers += [Marker(100 + 90 * step, 60, size=12) for step in range(4)]
+    assert len(read(evidence).marks) == 63
+
+
+def test_thick_ticks_on_the_frame_are_not_points():
     evidence = scatter()
-    evidence.markers.append(Marker(485, 200))
-    assert codes(read(evidence)) == {"points_unsure"}
+    evidence.markers += [Marker(tick.x, 340, size=3, colour="#ff0000") for tick in evidence.x_ticks]
+    assert pairs(read(evidence)) == [(1, 10), (3, 30)]
 
 
 def test_a_dotted_trend_line_is_not_data_but_a_close_even_series_is():

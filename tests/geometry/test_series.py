@@ -14,6 +14,7 @@ from by_hand import (
     WHITE,
     bars,
     codes,
+    inked,
     level,
     line,
     middles,
@@ -265,3 +266,23 @@ def test_a_missed_joint_is_not_counted_twice_when_matcha_fills_the_gap():
     rows = ["Tree | Wet | Dry", "Ash | 10 | 4", "Birch | 20 | 8", "Cedar | 30 | 6", "Oak | 15 | 12"]
     evidence.decoded = Decoded("<0x0A>".join(rows))
     assert series_of(read(evidence)) == {"Wet": WET, "Dry": DRY}
+
+
+def test_the_place_where_two_lines_cross_is_not_a_marker():
+    evidence = with_legend(lines(wet=[5, 15, 15, 5], dry=[15, 5, 5, 15]), KEY)
+    evidence.markers = [Marker(x, level(10), 0.6, 12, colour=BLUE) for x in (160, 360)]
+    chart = read(evidence)
+    assert (series_of(chart), chart.status) == ({"Wet": [5, 15, 15, 5], "Dry": [15, 5, 5, 15]}, "ok")
+
+
+def test_a_line_with_markers_beside_it_is_not_ok():
+    evidence = inked(line())
+    evidence.markers = [Marker(160, 100), Marker(260, 300)]
+    assert codes(read(evidence)) == {"unexplained_ink"}
+
+
+def test_a_blank_sample_before_a_names_second_line_is_not_an_entry():
+    evidence = bars()
+    evidence.legend_samples = [Sample(470, 107, fill=Fill(RED)), Sample(470, 100, 0.3, fill=Fill(WHITE), stroke=WHITE)]
+    evidence.texts += [text("Very", 499, 100, "legend"), text("wet", 495, 114, "legend")]
+    assert [entry.name for entry in legend_entries(evidence)] == ["Very wet"]

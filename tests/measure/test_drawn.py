@@ -6,12 +6,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chartdata.evidence import BarEnd, Box, Spot
+from chartdata.benetech.scene import Scene, TrueMark, TrueSeries
+from chartdata.evidence import BarEnd, Box, Marker, Spot
 from chartdata.geometry.looks import between_fills
 from chartdata.measure.appearance import fill_of
+from chartdata.measure.fusion import fused
+from chartdata.measure.maps import Maps
+from chartdata.measure.outline import with_outline
 from chartdata.measure.painted import repainted
+from chartdata.measure.peaks import spots
 from chartdata.measure.whiskers import Root, whiskers
 from chartdata.skew import skew_of, straightened
+from chartdata.training.targets import Targets
 
 ROOTS = [Root(x + 0.5, 100, 0, 3) for x in (50, 150)]
 
@@ -70,3 +76,26 @@ def test_a_page_that_lies_askew_is_straightened(degrees, way):
 
 def test_a_bold_sloping_line_is_not_skew():
     assert skew_of(cv2.line(framed(), (60, 200), (560, 190), (0, 0, 0), 5)) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("shape", "corners"),
+    [
+        ("square", [(-7, -7), (7, -7), (7, 7), (-7, 7)]),
+        ("diamond", [(0, -9), (9, 0), (0, 9), (-9, 0)]),
+        ("triangle_up", [(0, -10), (9, 6), (-9, 6)]),
+        ("circle", cv2.ellipse2Poly((0, 0), (8, 8), 0, 0, 360, 10)),
+    ],
+)
+def test_a_markers_shape_is_seen_despite_a_curve_through_it(shape, corners):
+    picture = cv2.line(np.full((60, 60, 3), 255, np.uint8), (0, 20), (60, 40), (0, 0, 0), 2)
+    cv2.fillPoly(picture, [np.add(corners, 30, dtype=np.int32)], (0, 0, 0), cv2.LINE_AA)
+    undecided = Marker(30.5, 30.5, size=16, odds=(0.2,) * 5 + (0,) * 3)
+    assert with_outline(picture, undecided, "#ffffff").shape == shape
+
+
+def test_looks_at_several_scales_are_fused_in_place():
+    scene = Scene("scatter", series=[TrueSeries("", (0, 0, 0), "circle", marks=[TrueMark(0, 0, (41.3, 27.6), 8)])])
+    targets = {scale: Targets(scene, scale, (0, 0), (128, 128)) for scale in (1, 0.75, 1.3)}
+    (peak,) = spots(fused([Maps(seen.heat, seen.traits, scale) for scale, seen in targets.items()]), "marker")
+    assert (peak.x, peak.y) == pytest.approx((41.3, 27.6), abs=0.15)
