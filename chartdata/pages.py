@@ -24,6 +24,10 @@ class Page:
     pixels: np.ndarray | None = None
 
 
+def _failed(blank: Chart, error: ImageError) -> Page:
+    return Page(replace(blank, status="failed", issues=[Issue("unreadable", f"Not read: {error}.")]))
+
+
 def pages_of(picture: Picture) -> Iterator[Page]:
     blank = Chart()
     try:
@@ -34,13 +38,13 @@ def pages_of(picture: Picture) -> Iterator[Page]:
             picture = images.read_file(picture.file)
         if isinstance(picture, bytes):
             blank.source = replace(blank.source, sha256=hashlib.sha256(picture).hexdigest())
-            frames: Iterable[np.ndarray] = images.decode(picture)
+            frames: Iterable[np.ndarray | ImageError] = images.pages(picture)
         elif isinstance(picture, Image.Image | np.ndarray):
             frames = [images.from_pil(picture) if isinstance(picture, Image.Image) else images.from_array(picture)]
         else:
             raise TypeError(f"expected a path, bytes, a PIL image or an array, not {type(picture).__name__}")
         for pixels in frames:
-            yield Page(blank, pixels)
+            yield _failed(blank, pixels) if isinstance(pixels, ImageError) else Page(blank, pixels)
             blank = Chart(blank.id, source=replace(blank.source, page=blank.source.page + 1))
     except ImageError as error:
-        yield Page(replace(blank, status="failed", issues=[Issue("unreadable", f"Not read: {error}.")]))
+        yield _failed(blank, error)

@@ -112,8 +112,8 @@ def _reread(donut: Donut, doubtful: Sequence[tuple[np.ndarray, Text]]) -> list[T
 
 
 def second_opinion(tesseract: Tesseract, grey: np.ndarray, texts: Sequence[Text]) -> list[Text]:
-    """Tesseract reads all but the numbers. Donut's reading stands only where it is certain and Tesseract is not."""
-    words = [text for text in texts if not (parse_any(text.text) and text.confidence > CERTAIN)]
+    """Tesseract reads all but the numbers. The surer reading stands, and two sure ones that differ are a doubt."""
+    words = [text for text in texts if not parse_any(text.text)]
     tries = [(text, replace(text, angle=text.angle + turn)) for text in words for turn in (0, 180)[: 1 + _steep(text)]]
     readings = tesseract.read([cut(grey, tried, height=64, stretch=1, margin=0.5) for _, tried in tries])
     best: dict[Text, Text] = {}
@@ -122,8 +122,12 @@ def second_opinion(tesseract: Tesseract, grey: np.ndarray, texts: Sequence[Text]
             best[text] = replace(tried, text=says, confidence=round(confidence, 4))
 
     def likelier(text: Text) -> Text:
-        certain = text.confidence > CERTAIN and UNKNOWN not in text.text
-        return best[text] if text in best and not (certain and best[text].confidence < 0.8) else text
+        other = best.get(text, text)
+        if UNKNOWN in text.text or other.text == text.text:
+            return other if UNKNOWN in text.text else max(text, other, key=lambda reading: reading.confidence)
+        if text.confidence > CERTAIN:  # Latin, or letters that only look it
+            return replace(other, confidence=0.5) if _foreign(texts) and other.confidence > 0.8 else text
+        return max(text, other, key=lambda reading: reading.confidence)
 
     return list(map(likelier, texts))
 

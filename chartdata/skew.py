@@ -27,12 +27,13 @@ def _slope(grey: np.ndarray) -> tuple[float, float]:
 
 
 def skew_of(picture: np.ndarray) -> Skew:
-    """(0, 0) unless both directions agree: one sloping line among straight ones is data."""
+    """(0, 0) unless the upright lines lean: among straight ones, a line that slopes a little is data."""
     grey, shrink = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), SIDE / max(picture.shape)
     if shrink < 1 and min(grey.shape) * shrink > 16:
         grey = cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     (level, gain), (upright, other_gain) = _slope(grey), _slope(np.ascontiguousarray(grey.T))
-    if abs(level + upright) > 0.009 or gain * other_gain < 1.25:
+    borne_out = other_gain > 1.1 and abs(level) < 1.5 * abs(upright) + 0.002
+    if not borne_out or abs(level + upright) > 0.009 or gain * other_gain < 1.25:
         return 0, 0
     drift = max(abs(level) * picture.shape[1], abs(upright) * picture.shape[0])
     return (round(level, 5), round(upright, 5)) if drift > 1.5 else (0, 0)

@@ -12,6 +12,7 @@ from chartdata.alphabet import ALPHABET
     ("label", "value", "unit"),
     [
         ("35%", 35, "%"),
+        ("0·5", 0.5, ""),
         ("−2.5", -2.5, ""),
         ("1,200,000", 1.2e6, ""),
         ("1 200 000", 1.2e6, ""),

@@ -32,7 +32,10 @@ class Results:
             yield chart
 
     def _draw(self, chart: Chart, folder: Path) -> None:
-        name = chart.id + (f".{chart.chart}" if chart.chart > 1 else "") + OVERLAY
+        name = chart.id
+        while chart.chart > 1 and name in self.files:  # fig.2.png may be another input
+            name += f".{chart.chart}"
+        name += OVERLAY
         path = folder.joinpath(*(part.replace("..", "__").strip("/:") for part in PurePosixPath(name).parts))
         path.parent.mkdir(parents=True, exist_ok=True)
         overlay(images.page(self.files[chart.id], chart.source.page), chart).save(path)

@@ -34,7 +34,11 @@ def _come_what_may(options: dict[str, Any], inputs: Sequence["Input"]) -> Iterat
             options = options | {"device": "cpu", "route": extractor.route}
             extractor = Extractor(**options)
         except ModelError as error:
-            common.say(f"{error}\nGoing on without Matcha.")
+            if extractor.route == "geometry" and not extractor.observer.tesseract:
+                raise
+            common.say(f"{error}\nGoing on without {'Tesseract' if extractor.route == 'geometry' else 'Matcha'}.")
+            if extractor.route == "geometry":
+                extractor.observer.tesseract = None
             extractor.route = "geometry"
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from chartdata import numbers
 from chartdata.chart import Axis, Calibration, Issue
-from chartdata.evidence import ACROSS, LABEL_ROLE, Box, Direction, Evidence, Text
+from chartdata.evidence import ACROSS, LABEL_ROLE, SURE, Box, Direction, Evidence, Text
 from chartdata.geometry.fit import Fit, fit_scale
 from chartdata.geometry.labels import aligned_families, positions
 from chartdata.geometry.titles import axis_title
@@ -167,6 +167,14 @@ def _may_be_a_break(reading: Reading, stray: Text, pixel: float, marks: Sequence
     return any((mark - (end + pixel) / 2) * outwards > 0 for mark in marks)
 
 
+def _outruns_its_labels(evidence: Evidence, calibration: Calibration, marks: Sequence[float]) -> bool:
+    """As when the labels of a panel above or below were missed."""
+    pixels = sorted(pixel for pixel, _ in calibration.ticks)
+    reach = 2.2 * max(np.diff(pixels))
+    ticks = [tick.y for tick in evidence.y_ticks if tick.score >= SURE]
+    return all(any(not pixels[0] - reach < at < pixels[-1] + reach for at in places) for places in (ticks, marks))
+
+
 def _doubts(
     evidence: Evidence, direction: Direction, readings: list[Reading], marks: Sequence[float]
 ) -> Iterator[Issue]:
@@ -185,6 +193,8 @@ def _doubts(
     if len(strays) > len(inliers) / 2 or any(_may_be_a_break(best, label, pixel, marks) for label, pixel in strays):
         says = ", ".join(label.text for label, _ in strays[:4])
         yield Issue("ticks_disagree", f"Some labels on {name} ({says}) do not fit its scale.", best.place)
+    if direction == "y" and _outruns_its_labels(evidence, calibration, marks):
+        yield Issue("ticks_disagree", f"Ticks and marks go on far beyond the labels of {name}.", best.place)
     if best.signs_mended or statistics.median(label.confidence for label in inliers) < 0.8:
         yield Issue("labels_unsure", f"The labels on {name} were hard to read.", best.place)
     unsigned = [label for label in inliers if label.text[0] != "-" and label.text.strip("0.,%")]

@@ -9,7 +9,6 @@ from chartdata.geometry.axes import numeric_axis
 from chartdata.geometry.labels import aligned_families
 from chartdata.geometry.legend import legend_entries
 from chartdata.geometry.reading import read
-from chartdata.geometry.titles import title_lines
 
 MOST_CUTS_TRIED = 24
 LEAST_SIDE = 7  # text heights
@@ -35,8 +34,9 @@ def _has_left_axis(part: Evidence) -> bool:
 
 
 def _has_x_axis(part: Evidence) -> bool:
-    """Printed values can pass for x labels, but do not stand in a row."""
-    rows = aligned_families(part.texts_in_role("x_label"), "x")
+    """At its foot. Printed values can pass for x labels, but do not stand in a row."""
+    top = min(tick.y for tick in part.y_ticks)
+    rows = [row for row in aligned_families(part.texts_in_role("x_label"), "x") if row[0].y > top]
     return max(map(len, rows), default=0) > max(1, len(part.texts_in_role("x_label")) / 3) and len(part.x_ticks) > 1
 
 
@@ -112,14 +112,21 @@ def _with_shared_labels(panel: Evidence, whole: Evidence, way: Direction) -> Evi
     rows = [row for row in aligned_families(labels, way) if row[1:]]
     if len(panel.texts_in_role(LABEL_ROLE[way])) > 1 or not rows:
         return panel
-    row = min(rows, key=lambda row: (round(abs(row[0].along(across) - edge) / (3 * reach)), -len(row)))
+    row = min(rows, key=lambda row: min(abs(at - edge) for text in row for at in text.bounds().span(across)))
     near = min((at for text in row for at in text.bounds().span(across)), key=lambda at: abs(at - edge))
     shift = edge + outwards * 0.7 * panel.text_height - near
     ticks = [
         t for t in whole.ticks(way) if abs(t.along(across) - near) < reach and low - reach < t.along(way) < high + reach
     ]
-    titles = [t for t in title_lines(whole, way) if way == "x" and 0 < t.y - near < 4 * reach and low < t.x < high]
-    texts = [text.moved(across, text.along(across) + shift) for text in (*row, *titles)]
+    depth = max(abs(at - near) for text in row for at in text.bounds().span(across)) + 3 * reach
+    band = [  # further lines of the labels, outer labels, the title and a multiplier
+        text
+        for text in whole.texts
+        if text.role not in (LABEL_ROLE[across], "legend", "chart_title")
+        and 0 < (text.along(across) - near) * outwards < depth
+        if low - reach < text.along(way) < high + 2 * reach
+    ]
+    texts = [text.moved(across, text.along(across) + shift) for text in band]
     moved = [tick.moved(across, edge) for tick in ticks]
     x_ticks, y_ticks = (moved, panel.y_ticks) if way == "x" else (panel.x_ticks, moved)
     return replace(panel, texts=panel.texts + texts, x_ticks=x_ticks, y_ticks=y_ticks)

@@ -31,15 +31,29 @@ def read_file(path: Path) -> bytes:
         raise ImageError(f"the file cannot be opened: {error.strerror}") from None
 
 
+def _or_its_fault(frame: Image.Image) -> np.ndarray | ImageError:
+    try:
+        return from_pil(frame)
+    except ImageError as error:
+        return error
+
+
 def decode(data: bytes, skipped: int = 0) -> Iterator[np.ndarray]:
-    """Every page of a TIFF, and the first frame of anything else."""
+    for found in pages(data, skipped):
+        if isinstance(found, ImageError):
+            raise found
+        yield found
+
+
+def pages(data: bytes, skipped: int = 0) -> Iterator[np.ndarray | ImageError]:
+    """Every page of a TIFF, and the first frame of anything else. A bad page does not hide those after it."""
     if not data:
         raise ImageError("the file is empty")
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             image = Image.open(io.BytesIO(data), formats=FORMATS)
         frames = ImageSequence.Iterator(image) if image.format == "TIFF" else iter([image])
-        yield from map(from_pil, islice(frames, skipped, None))
+        yield from map(_or_its_fault, islice(frames, skipped, None))
     except Image.DecompressionBombError:
         raise ImageError(TOO_LARGE) from None
     except UnidentifiedImageError:

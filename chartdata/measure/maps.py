@@ -32,4 +32,5 @@ class Maps:
         return np.asarray(self.heat[HEAT.index(name)])
 
     def traits_at(self, spot: Spot) -> np.ndarray:
-        return self.traits[:, int(spot.y * self.scale / TRAIT_STRIDE), int(spot.x * self.scale / TRAIT_STRIDE)]
+        row, column = (int(at * self.scale / TRAIT_STRIDE) for at in (spot.y, spot.x))
+        return self.traits[:, min(row, self.traits.shape[1] - 1), min(column, self.traits.shape[2] - 1)]

@@ -13,7 +13,7 @@ from PIL import Image
 
 from chartdata.errors import ModelError, UsageError
 
-_UNSPACED = re.compile(r"(?<=[\u0e00-\u0e7f\u3000-\u9fff]) | (?=[\u0e00-\u0e7f\u3000-\u9fff])")
+_UNSPACED = re.compile(r"(?<=[\u0e00-\u0e7f\u3000-\u9fff]) (?=[\u0e00-\u0e7f\u3000-\u9fff])")
 
 
 def _run(*arguments: str, given: bytes = b"") -> str:

@@ -44,7 +44,9 @@ def _names_match(true: Sequence[str], given: Sequence[str]) -> np.ndarray:
         return np.isclose(values[:, None], _numbers(given), 1e-9, 0)
     folded = [[" ".join(name.casefold().split()) for name in names] for names in (true, given)]
     alike = process.cdist(folded[0], folded[1], scorer=Levenshtein.normalized_similarity)
-    return np.asarray(alike >= np.maximum(alike.max(0), ALIKE))
+    best = alike >= np.maximum(alike.max(0), ALIKE)
+    distinct = np.unique(folded[0], return_index=True)[1]
+    return np.asarray(best & (best[distinct].sum(0) == 1))  # Group 6 is as like Group 1 as Group 2, and is neither
 
 
 def _values_match(true: np.ndarray, given: np.ndarray, scale: str, from_zero: bool) -> np.ndarray:

@@ -4,15 +4,17 @@ import codecs
 import csv
 import io
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from chartdata.errors import UsageError
 from chartdata.evidence import CHART_TYPES
-from chartdata.numbers import parse
+from chartdata.numbers import parse, parse_any
 
 SCALES = ("category", "linear", "log", "ignore")
+_GUARD = re.compile(r"^'(?=\s*[=+\-@])")  # which keeps a spreadsheet from running the text
 Row = dict[str, str]
 
 
@@ -64,7 +66,7 @@ def _rows(path: Path, needed: tuple[str, ...]) -> Iterator[tuple[str, Row]]:
                 f"{path} needs one column {faulty[0]!r}; its first line has {', '.join(heading) or 'none'}"
             )
         for cells in (cells for cells in reader if any(cell.strip() for cell in cells)):
-            where, cells = f"{path}, line {reader.line_num}", [cell.strip() for cell in cells]
+            where, cells = f"{path}, line {reader.line_num}", [_GUARD.sub("", cell.strip()) for cell in cells]
             if any(cells[len(heading) :]) or len(cells) <= max(map(heading.index, needed)):
                 raise UsageError(f"{where}: {len(cells)} cells under {len(heading)} headings")
             if [cell.lower() for cell in cells] != heading:
@@ -90,36 +92,40 @@ def _key(row: Row, where: str) -> tuple[str, int]:
     return row["id"], int(chart)
 
 
-def _with_points(marks: list[TrueMark], path: Path) -> list[TrueMark]:
-    """Numbers with a decimal comma, as many spreadsheets save them. 1,250 alone could be read either way."""
-    cells = {cell for mark in marks for cell in (mark.x, mark.y) if "," in cell and parse(cell, "comma")}
-    if not cells:
-        return marks
-    if all(parse(cell, "point") for cell in cells):
+def _holds_labels(truth: Truth, axis: str) -> bool:
+    by_type = truth.chart_type not in ("", "scatter") and axis == ("y" if truth.chart_type == "horizontal_bar" else "x")
+    words = not all(parse_any(cell) for mark in truth.marks if "," in (cell := getattr(mark, axis)))
+    return truth.scales[axis] in ("category", "ignore") if axis in truth.scales else by_type or words
+
+
+def _with_points(truths: Iterable[Truth], path: Path) -> None:
+    """Values with a decimal comma, as many spreadsheets save them. 1,250 alone could be read either way."""
+    places = [(truth, axis) for truth in truths for axis in "xy" if not _holds_labels(truth, axis)]
+    cells = {cell for truth, axis in places for mark in truth.marks if "," in (cell := getattr(mark, axis))}
+    if cells and all(parse(cell, "point") for cell in cells):
         raise UsageError(f"{path}: {min(cells)} may be a decimal or thousands; save numbers with a point and no commas")
     spelt = {cell: repr(parsed.value) for cell in cells if (parsed := parse(cell, "comma"))}
-    return [TrueMark(mark.series, spelt.get(mark.x, mark.x), spelt.get(mark.y, mark.y)) for mark in marks]
+    for truth, axis in places:
+        truth.marks = [replace(m, **{axis: spelt.get(getattr(m, axis), getattr(m, axis))}) for m in truth.marks]
 
 
 def read_truth(folder: Path) -> dict[tuple[str, int], Truth]:
     """By each chart's id and number, from the folder's truth.csv and, if it has one, charts.csv."""
-    path, truths, keys, marks = folder / "truth.csv", dict[tuple[str, int], Truth](), [], []
+    path, truths = folder / "truth.csv", dict[tuple[str, int], Truth]()
     for where, row in _rows(path, ("id", "x", "y")):
         if row["x"] or row["y"]:
-            keys.append(_key(row, where))
-            marks.append(TrueMark(row.get("series", ""), row["x"], row["y"]))
-            _describe(truths.setdefault(keys[-1], Truth()), row, where)
-    if not marks:
+            truth = truths.setdefault(_key(row, where), Truth())
+            truth.marks.append(TrueMark(row.get("series", ""), row["x"], row["y"]))
+            _describe(truth, row, where)
+    if not truths:
         raise UsageError(f"{path} has no marks")
-    for key, mark in zip(keys, _with_points(marks, path), strict=True):
-        truths[key].marks.append(mark)
+    for where, row in _rows(folder / "charts.csv", ("id",)) if (folder / "charts.csv").exists() else ():
+        _describe(truths.get(_key(row, where), Truth()), row, where)
+    _with_points(truths.values(), path)
     for (name, _), truth in truths.items():
         words = [
-            [cell for mark in truth.marks if (cell := getattr(mark, axis)) and math.isnan(number(cell))]
-            for axis in "xy"
+            [cell for m in truth.marks if (cell := getattr(m, axis)) and math.isnan(number(cell))] for axis in "xy"
         ]
         if all(words):
             raise UsageError(f"{path}: {min(words, key=len)[0]!r} in the chart {name!r} is not a number")
-    for where, row in _rows(folder / "charts.csv", ("id",)) if (folder / "charts.csv").exists() else ():
-        _describe(truths.get(_key(row, where), Truth()), row, where)
     return truths

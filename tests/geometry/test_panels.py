@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from by_hand import TO_40, bars, blank, codes, line, pairs, scatter, text, with_x, with_y
-from chartdata.evidence import Box, Marker
-from chartdata.geometry.panels import split
+from chartdata.evidence import Box, Marker, Spot
+from chartdata.geometry.panels import split, with_shared
 from chartdata.geometry.reading import read
 
 WHOLE = Box(0, 0, 500, 400)
@@ -122,3 +122,24 @@ def test_panels_keep_their_own_x_titles_and_share_their_series_numbers():
 def test_days_seasons_and_hours_do_not_become_dates_or_ok_categories(labels):
     chart = read(scatter([(95, 265), (333, 115), (160, 90), (260, 90), (60, 90), (460, 90)], x=labels))
     assert (chart.x_axis.scale, chart.status) == ("category", "check")
+
+
+def test_a_panel_borrows_whole_labels_and_their_multiplier():
+    whole = with_x(blank(), ["0", "1", "2", "3", "4"])
+    whole.texts.append(text("1e6", 450, 372))
+    upper = replace(with_y(blank(), ("0", "10", "20"), [160, 100, 40]), plot_area=Box(60, 40, 460, 160))
+    upper.markers = [Marker(160, 100)]
+    assert pairs(read(with_shared(upper, whole))) == [(1e6, 10)]
+
+
+def test_bars_with_their_scale_above_and_below_are_one_chart():
+    evidence = with_y(blank("horizontal_bar"), ["Ash", "Elm", "Fir", "Oak"], [70, 150, 230, 310])
+    with_x(with_x(evidence, TO_40), TO_40, row=25)
+    assert split(evidence, WHOLE, lambda box: [("y", 190)] if box == WHOLE else []) == [WHOLE]
+
+
+def test_points_by_ticks_far_beyond_the_labels_are_not_ok():
+    evidence = with_y(with_x(blank(), TO_40), ("0", "10", "20"), [340, 280, 220])
+    evidence.y_ticks += [Spot(60, y) for y in (160, 100, 40)]
+    evidence.markers = [Marker(160, 280), Marker(260, 70)]
+    assert codes(read(evidence)) == {"ticks_disagree"}

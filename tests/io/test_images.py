@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 from chartdata import ImageError
 from chartdata.io import images
 from chartdata.io.inputs import gather
+from chartdata.pages import pages_of
 
 
 @pytest.fixture
@@ -97,3 +98,10 @@ def test_a_damaged_header_gives_a_picture_or_an_image_error(kind, place, byte):
     data[place] = byte
     with contextlib.suppress(ImageError):
         assert all(page.shape[2] == 3 for page in images.decode(bytes(data)))
+
+
+def test_a_bad_page_does_not_hide_those_after_it():
+    first, *others = (Image.new("RGB", size) for size in ((300, 200), (20, 20), (300, 200)))
+    first.save(saved := io.BytesIO(), "TIFF", save_all=True, append_images=others)
+    found = [(page.chart.source.page, page.pixels is not None) for page in pages_of(saved.getvalue())]
+    assert found == [(1, True), (2, False), (3, True)]

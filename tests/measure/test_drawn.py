@@ -99,3 +99,10 @@ def test_looks_at_several_scales_are_fused_in_place():
     targets = {scale: Targets(scene, scale, (0, 0), (128, 128)) for scale in (1, 0.75, 1.3)}
     (peak,) = spots(fused([Maps(seen.heat, seen.traits, scale) for scale, seen in targets.items()]), "marker")
     assert (peak.x, peak.y) == pytest.approx((41.3, 27.6), abs=0.15)
+
+
+def test_a_gently_rising_line_on_a_plot_with_no_frame_is_not_levelled():
+    picture = cv2.line(np.full((400, 600, 3), 255, np.uint8), (60, 200), (560, 196), (0, 0, 0), 2, cv2.LINE_AA)
+    for row in range(50, 400, 60):
+        cv2.putText(picture, "10", (20, row), cv2.FONT_HERSHEY_SIMPLEX, 0.5, (0, 0, 0))
+    assert skew_of(picture) == (0, 0)

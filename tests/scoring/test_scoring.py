@@ -4,6 +4,7 @@ import pytest
 
 from chartdata.chart import Chart, Issue, Mark, Series
 from chartdata.errors import UsageError
+from chartdata.io import csv
 from chartdata.scoring import report
 from chartdata.scoring.f1 import score
 from chartdata.scoring.truth import TrueMark, Truth, read_truth
@@ -85,3 +86,16 @@ def test_the_report_has_the_worst_first_and_text_stays_text(tmp_path):
     html = page.getvalue()
     assert "<script" not in html and "<img" not in html
     assert html.index("0.750") < html.index("&lt;script&gt;bad") < html.index("<h2>good")
+
+
+@pytest.mark.parametrize("labels", [("-N", "+P"), ("0,5 mg", "1,5 mg"), ("1,000", "2,000")])
+def test_what_extract_wrote_is_its_own_truth(tmp_path, labels):
+    read = Chart("a", chart_type="vertical_bar", series=[Series([Mark(x, 5, "measured") for x in labels], "bars")])
+    with (tmp_path / "truth.csv").open("w") as file:
+        csv.write([read], file)
+    assert score(read_truth(tmp_path)["a", 1], read).series == 1
+
+
+def test_a_label_that_is_as_like_one_true_label_as_another_is_neither():
+    truth = Truth([TrueMark("", f"Group {number}", "5") for number in (1, 2)])
+    assert score(truth, Chart(series=[Series([Mark("Group 6", 5, "measured")], "bars")])).marks == 0
