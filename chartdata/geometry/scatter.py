@@ -17,6 +17,7 @@ from chartdata.geometry.point_axes import PointAxis, point_axis
 from chartdata.geometry.point_doubts import point_doubts
 from chartdata.geometry.point_series import PointSeries, point_series
 from chartdata.geometry.sides import both_sides, choose_sides
+from chartdata.geometry.specks import missed_points
 from chartdata.geometry.titles import chart_title
 
 MOST_POINTS = 2000
@@ -124,6 +125,7 @@ def read_scatter(evidence: Evidence) -> Chart:
     field = _field(evidence, x_axis.axis, y_axis.axis)
     candidates, set_aside = _candidates(evidence, field)
     points = _likely(candidates)
+    points += missed_points(evidence, points) if len(points) <= MOST_POINTS else []
     if not points:
         chart.issues.append(Issue("no_marks", "No points were found.", evidence.plot_area))
     elif len(points) > MOST_POINTS:

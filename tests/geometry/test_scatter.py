@@ -118,3 +118,10 @@ def test_colours_that_shade_into_each_other_are_one_series():
     evidence = scatter([])
     evidence.markers = [Marker(80 + 30 * step, 200, colour=f"#{20 * step:02x}0000") for step in range(12)]
     assert read(evidence).status == "ok"
+
+
+@pytest.mark.parametrize(("rows", "count"), [((70, 230, 90, 300, 150, 60, 210, 130), 10), (range(60, 100, 5), 2)])
+def test_thin_dashes_that_the_detector_missed_are_doubtful_points_unless_they_form_a_line(rows, count):
+    dashes = [Box(80 + 45 * step, row, 81 + 45 * step, row + 8) for step, row in enumerate(rows)]
+    chart = read(inked(scatter(), *dashes))
+    assert (len(chart.marks), "points_unsure" in codes(chart)) == (count, count > 2)
