@@ -212,11 +212,10 @@ def with_a_second_axis(axes):
         lambda axes: [axes.bar(np.arange(5) + shift, COUNTS, 0.4, tick_label=DAYS) for shift in (0.4, 0)],
         lambda axes: (axes.plot(DAYS, COUNTS), axes.plot(DAYS, [20, 22, 21, 10, 9])),
         lambda axes: axes.bar(DAYS, COUNTS, bottom=np.cumsum([0, *COUNTS[:-1]])),
-        lambda axes: axes.bar(DAYS, COUNTS, yerr=3),
         lambda axes: (axes.bar(DAYS, COUNTS), axes.set_yticks([0, 10, 20, 30], ["0", "10", "20", "900"])),
     ],
 )
-def test_what_is_not_read_yet_is_never_ok(extractor, draw):
+def test_unnamed_series_floating_bars_and_broken_axes_are_never_ok(extractor, draw):
     chart = extractor.extract(drawn(draw))
     assert chart.status == "check"
     assert any(issue.place for issue in chart.issues)

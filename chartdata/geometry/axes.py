@@ -18,6 +18,7 @@ from chartdata.geometry.titles import axis_title
 NAMES = {"x": "horizontal", "y": "vertical"}
 UNEVEN = 0.14  # of the distance between ticks
 MOST_MENDED = 30  # labels; mending takes cubic time
+_POWER = re.compile("10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _OFFSET_LIKE = re.compile(r"(?=.*\d)(?!.*\.\.)[-+×xX*·()eElO\d⁰¹²³⁴⁵⁶⁷⁸⁹⁻., ]{3,}")
 
 
@@ -235,7 +236,10 @@ def end_note(
 
 def numeric_axis(evidence: Evidence, direction: Direction, marks: Sequence[float] = ()) -> tuple[Axis, list[Issue]]:
     """`marks` are the pixels that will be converted. The axis has no calibration if none can be trusted."""
-    evidence = replace(evidence, texts=list(map(_as_digits, evidence.texts)))
+    texts, role = list(map(_as_digits, evidence.texts)), LABEL_ROLE[direction]
+    if sum(text.role == role and bool(_POWER.fullmatch(text.text)) for text in texts) > 1:
+        texts = [text for text in texts if (text.role, text.text) != (role, "10")]  # it may have lost its exponent
+    evidence = replace(evidence, texts=texts)
     axis, readings = Axis(axis_title(evidence, direction)), _readings(evidence, direction)
     name, best = f"The {NAMES[direction]} axis", readings[0] if readings else None
     # Any two labels fit a line, so two prove nothing when there are others that disagree.
@@ -246,7 +250,12 @@ def numeric_axis(evidence: Evidence, direction: Direction, marks: Sequence[float
         reason = f"its labels ({says}) {reason}" if labels else "no labels were found"
         place = Box.around(corner for label in labels for corner in label.corners()) if labels else None
         return axis, [Issue("axis_uncalibrated", f"{name} could not be calibrated: {reason}.", place)]
-    axis.calibration, issues = end_note(evidence, direction, best.fit.calibration, best.inliers)
+    calibration = best.fit.calibration
+    if len(best.inliers) == 2 and all(_POWER.fullmatch(label.text) for label in best.inliers):  # either scale fits two
+        pixels, values = np.transpose(calibration.ticks)
+        slope, intercept = np.polyfit(pixels, np.log10(values), 1).tolist()
+        calibration = replace(calibration, scale="log", slope=slope, intercept=intercept)
+    axis.calibration, issues = end_note(evidence, direction, calibration, best.inliers)
     axis.scale = axis.calibration.scale
     parsed = numbers.parse_all([label.text for label in best.inliers], best.convention)
     axis.unit = statistics.mode(number.unit for number in parsed if number)

@@ -95,6 +95,9 @@ def drawn_bars(evidence: Evidence, blank: Measured, base: float, entries: Sequen
                 blank, slots=slots, issues=[], edges=edges, base=base, fill=fill, colour=fill.colour if fill else None
             )
         ]
+        long = [end for end in ends if abs(end.along(ACROSS[blank.along]) - base) > 2 * evidence.text_height]
+        if entries and any(between_fills(inner_fill(end, ACROSS[blank.along], base), fill) > 2 for end in long):
+            series[0].issues.append(issue("several_series", evidence.legend))  # a lone entry cannot name every fill
     if lines and not series[0].edges:  # over a histogram it is a fitted density
         series += _as_series(evidence, blank, series[0].slots, lines)
     return series

@@ -10,6 +10,7 @@ import numpy as np
 
 from chartdata.evidence import SURE, Evidence, Marker, Spot, Trace
 from chartdata.geometry.crossings import uncrossed
+from chartdata.geometry.legend import legend_entries
 from chartdata.geometry.line_markers import markers_on
 from chartdata.geometry.looks import between_inks
 from chartdata.geometry.polyline import Polyline
@@ -114,10 +115,21 @@ def _without_crossings(markers: list[Marker], others: Sequence[np.ndarray]) -> l
     return kept if kept[1:] else []
 
 
+def _is_ruling(trace: Trace, evidence: Evidence) -> bool:
+    """A coloured grid can be traced, too. It keeps to the ticks' levels, and the legend does not show it."""
+    rows = np.array([tick.y for tick in evidence.y_ticks if tick.score >= SURE] + [evidence.area.top])
+    ruled = np.mean(np.abs(np.array(trace.points)[:, 1:] - rows).min(1) < 2.5) > 0.85
+    shown = [entry.sample.stroke or entry.sample.colour for entry in legend_entries(evidence)] if ruled else []
+    thin = trace.width < 0.2 * evidence.text_height
+    return bool(ruled and thin) and not any(between_inks(trace.colour, own, evidence.paper) < 0.8 for own in shown)
+
+
 def lines_of(evidence: Evidence) -> list[Line]:
     """The likeliest first. A marker on two lines goes to the one of its colour."""
     strokes, shortest = _strokes(evidence), SHORTEST * evidence.data_area.width
     strokes[1:] = [own for own in strokes[1:] if sum(math.dist(t.points[0], t.points[-1]) for t in own) > shortest]
+    first_is_data = int(evidence.chart_type == "line")
+    strokes[first_is_data:] = [own for own in strokes[first_is_data:] if not _is_ruling(own[0], evidence)]
     tangled = set()
     for (i, first), (j, second) in combinations(enumerate(strokes), 2):
         if between_inks(first[0].colour, second[0].colour, evidence.paper) < 0.6 and (

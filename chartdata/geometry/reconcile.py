@@ -115,6 +115,7 @@ def reconcile(evidence: Evidence, decoded: Decoded, measurement: Measurement, ro
     doubts = doubts.union(*(slot.doubts for slot in slots))
     columns = columns_for(series, rows, table, spread) if table.names else {}
     incomplete = doubts & {"several_series", "series_missing"} or ("unexplained_ink" in doubts and not series[1:])
+    incomplete = incomplete if entries or "unlabelled_marks" not in doubts else False  # it would write those again
     measured_series = len(series)
     unmeasured = [column for column in range(len(table.names)) if column not in columns.values()]
     for column in unmeasured if route == "matcha" or incomplete else ():

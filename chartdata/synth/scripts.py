@@ -36,6 +36,12 @@ def foreign_words(dice: Dice, count: int) -> tuple[list[str], Path]:
         (dejavu, "\u0561", "\u0586"): 0.2,  # Armenian
         (dejavu, "\u10d0", "\u10f0"): 0.2,  # Georgian
     }
+    if dice.chance(0.25):  # a date or a count: the unit's few strokes can pass for a digit
+        unit, first = (
+            dice.choice("年年年月月月日日時人"),
+            dice.choice([1, 1, dice.randint(1, 30), dice.randint(1950, 2030)]),
+        )
+        return [f"{first + step}{unit}" for step in range(count)], folder / "eastasian.otf"
     if dice.chance(0.5):
         font, letters = dice.choice([dejavu, *sorted(folder.glob("european*"))]), list(dice.weighted(_EUROPEAN))
     else:

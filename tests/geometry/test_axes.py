@@ -194,3 +194,8 @@ def test_sure_ticks_win_over_faint_guesses_at_the_labels():
     evidence.texts = [label.moved("x", label.x - 8) if label.role == "x_label" else label for label in evidence.texts]
     evidence.x_ticks += [Spot(tick.x - 8, tick.y, 0.25) for tick in evidence.x_ticks]
     assert [mark.x for mark in read(evidence).marks] == [1, 3]
+
+
+def test_a_power_of_ten_that_lost_its_exponent_does_not_spoil_the_axis():
+    chart = read(scatter([(160, 265), (360, 190)], y=("10¹", "10²", "10")))
+    assert [mark.y for mark in chart.marks] == pytest.approx([31.6, 100], abs=0.1)

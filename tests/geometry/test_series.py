@@ -286,3 +286,14 @@ def test_a_blank_sample_before_a_names_second_line_is_not_an_entry():
     evidence.legend_samples = [Sample(470, 107, fill=Fill(RED)), Sample(470, 100, 0.3, fill=Fill(WHITE), stroke=WHITE)]
     evidence.texts += [text("Very", 499, 100, "legend"), text("wet", 495, 114, "legend")]
     assert [entry.name for entry in legend_entries(evidence)] == ["Very wet"]
+
+
+@pytest.mark.parametrize(("key", "names"), [({"Wet": BLUE}, ["Wet"]), (KEY, ["Wet", "Dry"])])
+def test_a_coloured_line_along_a_tick_is_the_grid_unless_the_legend_shows_it(key, names):
+    assert list(series_of(read(with_legend(lines(dry=[40] * 4), key)))) == names
+
+
+def test_one_legend_entry_does_not_name_bars_of_two_colours():
+    evidence = with_legend(bars(), {"Wet": BLUE})
+    evidence.bar_ends = [replace(e, sides=(Fill(WHITE), Fill(RED if e.x > 400 else BLUE))) for e in evidence.bar_ends]
+    assert codes(read(evidence)) == {"several_series"}
