@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 # The series detector is at its best on things of these sizes, in pixels, so it looks again at that scale.
 FIRST_SIDE, TEXT_HEIGHT, MARKER_SIZE, BAR_PITCH = 560, 10.0, 10.0, 50.0
-FURTHER_LOOKS = 0.75, 1.3  # of a thorough observer, at a scatter plot
+CLOSER = 1.3  # a thorough observer's further look at a scatter plot
 MOST_PIXELS = 3_000_000
 
 
@@ -100,8 +100,7 @@ class Observer:
         others = self._look_again(views, maps, list(map(_scale_for_marks, views, seen, maps)))
         for view, evidence, found, other in zip(views, seen, maps, others, strict=True):
             if self.thorough and evidence.chart_type == "scatter":
-                scales = [_affordable(view, other.scale * factor) for factor in FURTHER_LOOKS]
-                other = fused([other, *self.series.survey([view] * len(scales), scales)])
+                other = fused([other, *self.series.survey([view], [_affordable(view, other.scale * CLOSER)])])
             find_marks(view, evidence, found, [other], [entry.sample for entry in legend_entries(evidence)])
 
     def _read(self, views: list[np.ndarray], seen: list[Evidence]) -> None:

@@ -96,7 +96,7 @@ def test_a_markers_shape_is_seen_despite_a_curve_through_it(shape, corners):
 
 def test_looks_at_several_scales_are_fused_in_place():
     scene = Scene("scatter", series=[TrueSeries("", (0, 0, 0), "circle", marks=[TrueMark(0, 0, (41.3, 27.6), 8)])])
-    targets = {scale: Targets(scene, scale, (0, 0), (128, 128)) for scale in (1, 0.75, 1.3)}
+    targets = {scale: Targets(scene, scale, (0, 0), (128, 128)) for scale in (1, 1.3)}
     (peak,) = spots(fused([Maps(seen.heat, seen.traits, scale) for scale, seen in targets.items()]), "marker")
     assert (peak.x, peak.y) == pytest.approx((41.3, 27.6), abs=0.15)
 
