@@ -101,7 +101,7 @@ class Observer:
         for view, evidence, found, other in zip(views, seen, maps, others, strict=True):
             if self.thorough and evidence.chart_type == "scatter":
                 other = fused([other, *self.series.survey([view], [_affordable(view, other.scale * CLOSER)])])
-            find_marks(view, evidence, found, [other], [entry.sample for entry in legend_entries(evidence)])
+            find_marks(view, evidence, found, other, [entry.sample for entry in legend_entries(evidence)])
 
     def _read(self, views: list[np.ndarray], seen: list[Evidence]) -> None:
         greys = [cv2.cvtColor(view, cv2.COLOR_RGB2GRAY) for view in views]

@@ -35,10 +35,13 @@ class Measured:
     edges: list[str] = field(default_factory=list)
     base: float | None = None  # where bars start
     name: str = ""
-    colour: str | None = None
     fill: Fill | None = None
     line: Line | None = None
     second_axis: bool = False
+
+    @property
+    def colour(self) -> str | None:
+        return self.line.colour if self.line else self.fill.colour if self.fill else None
 
     @property
     def marker(self) -> Shape | None:
@@ -52,7 +55,7 @@ def _as_series(evidence: Evidence, blank: Measured, slots: list[Slot], lines: Se
         corners = [] if blank.category_axis.calibration else corners_left_out(rows, line, evidence.text_height)
         issues = [issue("marks_between_labels", place_of(corners))] if corners else []
         issues += [issue("series_unsure", evidence.plot_area)] * line.tangled
-        series.append(replace(blank, kind="line", slots=rows, issues=issues, base=None, colour=line.colour, line=line))
+        series.append(replace(blank, kind="line", slots=rows, issues=issues, base=None, line=line))
     return series
 
 
@@ -81,20 +84,13 @@ def drawn_bars(evidence: Evidence, blank: Measured, base: float, entries: Sequen
     lines = [line for line in lines if line.traces[0].score > 0.7 and np.ptp(line.course[:, 1]) > evidence.text_height]
     lines = [line for line in lines if np.ptp(line.course[:, 0]) > 0.45 * evidence.area.width]
     several = bar_series(evidence, blank.along, base, entries[len(lines) :])
-    series = [
-        replace(blank, slots=slots, issues=[], base=base, fill=fill, colour=fill.colour if fill else None)
-        for fill, slots in several
-    ]
+    series = [replace(blank, slots=slots, issues=[], base=base, fill=fill) for fill, slots in several]
     if not several:
         slots, edges = bar_slots(evidence, blank.along, base)
         ends = [end for end in evidence.bar_ends if end.sides and any(slot.spot == end for slot in slots)]
         longest = max(ends, key=lambda end: abs(end.along(ACROSS[blank.along]) - base), default=None)
         fill = inner_fill(longest, ACROSS[blank.along], base) if longest else None
-        series = [
-            replace(
-                blank, slots=slots, issues=[], edges=edges, base=base, fill=fill, colour=fill.colour if fill else None
-            )
-        ]
+        series = [replace(blank, slots=slots, issues=[], edges=edges, base=base, fill=fill)]
         long = [end for end in ends if abs(end.along(ACROSS[blank.along]) - base) > 2 * evidence.text_height]
         if entries and any(between_fills(inner_fill(end, ACROSS[blank.along], base), fill) > 2 for end in long):
             series[0].issues.append(issue("several_series", evidence.legend))  # a lone entry cannot name every fill

@@ -28,17 +28,6 @@ def off_the_lines(markers: list[Marker], lines: list[Line]) -> list[Marker]:
     return [marker for marker in markers if np.hypot(*(courses - (marker.x, marker.y)).T).min() > 0.5 * marker.size + 1]
 
 
-def _parts(evidence: Evidence, least: int) -> tuple[list[Marker], Calibration, list[Line]] | None:
-    """The markers, the x scale and the lines, if the chart has enough of them."""
-    markers = plotted_markers(evidence)
-    if len(markers) < least:
-        return None
-    axis, issues = numeric_axis(evidence, "x")
-    sound = axis.calibration and not any(doubt.code == "ticks_disagree" for doubt in issues)
-    lines = lines_of(evidence) if sound else []
-    return (markers, axis.calibration, lines) if axis.calibration and lines else None
-
-
 def _scattered(markers: list[Marker], lines: list[Line]) -> bool:
     off = len(off_the_lines(markers, lines))
     curved = any(piece.smooth or len(piece.corners) > 2 * len(markers) for line in lines for piece in line.pieces)
@@ -64,15 +53,21 @@ def _a_chain(markers: list[Marker]) -> bool:
     return len(markers) > 25 and bool(np.median(gaps) < 1.05 and np.median([m.score for m in markers]) > 0.6)
 
 
+def _look_like_points(evidence: Evidence, fewest_markers: int) -> bool:
+    markers = plotted_markers(evidence)
+    if len(markers) < fewest_markers:
+        return False
+    axis, issues = numeric_axis(evidence, "x")
+    scale, height = axis.calibration, evidence.text_height
+    if not scale or any(doubt.code == "ticks_disagree" for doubt in issues) or not (lines := lines_of(evidence)):
+        return False
+    return _scattered(markers, lines) or _a_chain(markers) or _off_the_ticks(markers, scale, lines, height)
+
+
 def may_be_points(evidence: Evidence) -> bool:
     """Whether a closer look at a line chart's markers is worth its time."""
-    if not (parts := _parts(evidence, 3)):
-        return False
-    markers, scale, lines = parts
-    return (
-        _scattered(markers, lines) or _a_chain(markers) or _off_the_ticks(markers, scale, lines, evidence.text_height)
-    )
+    return _look_like_points(evidence, 3)
 
 
 def markers_are_the_data(evidence: Evidence) -> bool:
-    return bool(_parts(evidence, 6)) and may_be_points(evidence)
+    return _look_like_points(evidence, 6)

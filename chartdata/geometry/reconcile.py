@@ -121,7 +121,7 @@ def reconcile(evidence: Evidence, decoded: Decoded, measurement: Measurement, ro
     for column in unmeasured if route == "matcha" or incomplete else ():
         blanks = [Slot(slot.pixel, slot.lines, slot.label, slot.confidence, slot.number) for slot in first.slots]
         columns[len(series)] = column
-        series.append(replace(first, slots=blanks, issues=[], name="", colour=None, line=None))
+        series.append(replace(first, slots=blanks, issues=[], name="", fill=None, line=None))
         rows.append(rows[0])
     relied_on, gaps = False, [slot for found in series for slot in found.slots if not slot.spot]
     written = [column_values(own, columns.get(index)) for index, own in enumerate(rows)]

@@ -42,24 +42,22 @@ def _whiskers(grey: np.ndarray, evidence: Evidence, turned: bool) -> list[Whiske
     return [Whisker(tip.y, tip.x, tip.score, (tip.root[1], tip.root[0])) for tip in found] if turned else found
 
 
-def find_marks(
-    view: np.ndarray, evidence: Evidence, maps: Maps, others: Sequence[Maps], legend: Sequence[Sample]
-) -> None:
-    """`maps` are at the scale that suits the text, and `others` at those that suit the marks."""
+def find_marks(view: np.ndarray, evidence: Evidence, maps: Maps, other: Maps, legend: Sequence[Sample]) -> None:
+    """`maps` are at the scale that suits the text, and `other` at the one that suits the marks."""
     kind, area, height = evidence.chart_type, evidence.area, evidence.text_height
     grey, window = cv2.cvtColor(view, cv2.COLOR_RGB2GRAY), Window.onto(view, evidence.data_area, height)
     if kind not in ("vertical_bar", "dot"):
         evidence.x_ticks = snapped(grey, evidence.x_ticks, "x", area, height)
     if kind != "horizontal_bar":
         evidence.y_ticks = snapped(grey, evidence.y_ticks, "y", area, height)
-    evidence.markers = peaks.markers(others[0] if kind == "scatter" else maps, view)
-    evidence.error_ends = peaks.spots(others[0] if kind == "scatter" else maps, "error_end")
+    for_markers = other if kind == "scatter" else maps
+    evidence.markers, evidence.error_ends = peaks.markers(for_markers, view), peaks.spots(for_markers, "error_end")
     evidence.paper = spelt(paper(evidence, window, view))
     if kind in ("scatter", "line"):
         evidence.markers = [with_outline(view, marker, evidence.paper) for marker in evidence.markers]
         evidence.legend_samples = [with_outline(view, sample, evidence.paper) for sample in evidence.legend_samples]
     if kind in ("vertical_bar", "horizontal_bar"):
-        evidence.bar_ends = bar_ends([maps, *others], view, evidence, legend)
+        evidence.bar_ends = bar_ends([maps, other], view, evidence, legend)
         evidence.paper = spelt(paper(evidence, window, view))
     if kind in ("line", "vertical_bar", "scatter"):
         samples = [Box(s.x - 2 * height, s.y - height / 2, s.x + 2 * height, s.y + height / 2) for s in legend]
