@@ -57,11 +57,11 @@ def attach(
             if (gaps := _gap(text, slot, along, base, stacked)) and gaps[0] < (1.5 if stray else 3) * height:
                 level, rounding = slot.level(across), last_digit(text.text, "point") / 2
                 fits = number and scale and level is not None and agrees(scale, number.value, level, rounding)
-                near.append((not fits, gaps[1], id(slot)))
+                near.append((not fits, gaps[1], int(index)))
         if near:
             found.setdefault(min(near)[2], []).append((min(near)[1], text))
-    for slot, _ in marks:
-        if own := sorted(found.get(id(slot), []), key=lambda pair: pair[0]):
+    for place, (slot, _) in enumerate(marks):
+        if own := sorted(found.get(place, []), key=lambda pair: pair[0]):
             text = replace(own[0][1], text=numbers.closed_up(own[0][1].text))
             # Wider than its place, it may be two values run together; beside another, it may be half of one.
             crowded = along == "x" and not text.angle and text.width > 1.5 * pitch

@@ -30,7 +30,9 @@ from chartdata.benetech.submission import answer
 from chartdata.evidence import BarEnd, Decoded, Fill, Marker, Sample
 from chartdata.geometry.fitted import markers_are_the_data
 from chartdata.geometry.legend import legend_entries
+from chartdata.geometry.printed import attach
 from chartdata.geometry.reading import read
+from chartdata.geometry.slots import Slot
 
 WET, DRY = [10, 20, 30, 15], [4, 8, 6, 12]
 KEY = {"Wet": BLUE, "Dry": RED}
@@ -297,3 +299,12 @@ def test_one_legend_entry_does_not_name_bars_of_two_colours():
     evidence = with_legend(bars(), {"Wet": BLUE})
     evidence.bar_ends = [replace(e, sides=(Fill(WHITE), Fill(RED if e.x > 400 else BLUE))) for e in evidence.bar_ends]
     assert codes(read(evidence)) == {"several_series"}
+
+
+def test_a_value_printed_where_two_marks_coincide_goes_to_the_first():
+    evidence = line()
+    evidence.texts.append(text("15", 410, level(15) - 9, "value"))
+    slots = [Slot(410, spot=Marker(410, level(15))) for _ in range(2)]
+    for first, second in (slots, [replace(slot) for slot in slots][::-1]):
+        attach(evidence, [([first], None), ([second], None)], "x", None)
+        assert (first.printed.text, second.printed) == ("15", None)
