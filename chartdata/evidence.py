@@ -21,6 +21,7 @@ ROLES: tuple[Role, ...] = get_args(Role)
 Shape = Literal["circle", "square", "diamond", "triangle_up", "triangle_down", "plus", "cross", "other"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)
 Ending = Literal["complete", "cut_off", "repeating"]
+Layout = Literal["deplot", "rows"]  # a title, a heading and rows; or rows alone
 Route = Literal["auto", "geometry", "matcha"]
 ROUTES: tuple[Route, ...] = get_args(Route)
 Direction = Literal["x", "y"]
@@ -201,6 +202,7 @@ class Decoded:
 
     text: str
     ending: Ending = "complete"
+    layout: Layout = "deplot"
 
 
 @dataclass

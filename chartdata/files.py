@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 
 @contextmanager
@@ -16,3 +17,13 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
         raise
     draft.replace(path)  # if this fails, as on a file that Excel holds open, the error names the finished draft
+
+
+@contextmanager
+def replacing_all(folder: Path) -> Iterator[Path]:
+    """Yields an empty folder. If the block ends well, each file in it takes the place of its namesake in `folder`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(".part", ".", folder) as draft:
+        yield Path(draft)
+        for file in sorted(Path(draft).iterdir()):
+            file.replace(folder / file.name)

@@ -1,19 +1,14 @@
-"""Runs the four shipped networks on a batch of pictures and gathers what they saw."""
+"""Runs the four small networks on a batch of pictures and gathers what they saw."""
 
-import logging
 import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Self
 
 import cv2
 import numpy as np
-import torch
 
-from chartdata.errors import ModelError
-from chartdata.evidence import OTHER, SURE, Box, ChartType, Direction, Evidence, Ink
+from chartdata.evidence import OTHER, SURE, Box, ChartType, Direction, Evidence, Ink, Marker
 from chartdata.geometry.legend import legend_entries
 from chartdata.measure import peaks
 from chartdata.measure.findings import find_lettering, find_marks
@@ -21,14 +16,10 @@ from chartdata.measure.fusion import fused
 from chartdata.measure.maps import Maps
 from chartdata.measure.margins import content
 from chartdata.measure.text_boxes import text_boxes
-from chartdata.models import store
-from chartdata.models.donut import Donut
-from chartdata.models.efficientdet import PlotAreaDetector, SeriesDetector
-from chartdata.models.router import Router
+from chartdata.models.detections import likeliest, marker_spots
+from chartdata.models.networks import Networks
 from chartdata.models.tesseract import Tesseract
 from chartdata.reader import read_texts, second_opinion
-
-log = logging.getLogger(__name__)
 
 # The series detector is at its best on things of these sizes, in pixels, so it looks again at that scale.
 FIRST_SIDE, TEXT_HEIGHT, MARKER_SIZE, BAR_PITCH = 560, 10.0, 10.0, 50.0
@@ -38,30 +29,9 @@ MOST_PIXELS = 3_000_000
 
 @dataclass
 class Observer:
-    router: Router
-    plot_area: PlotAreaDetector
-    series: SeriesDetector
-    donut: Donut
-    fingerprints: dict[str, str]
+    networks: Networks
     thorough: bool = False
     tesseract: Tesseract | None = None
-
-    @classmethod
-    def load(cls, device: torch.device, weights: Path | None = None) -> Self:
-        """Takes the networks that `weights` holds, and the shipped ones for the rest."""
-        names = [kind.name for kind in (Router, PlotAreaDetector, SeriesDetector, Donut)]
-        own = {name: weights / name for name in names if weights and (weights / name).is_dir()}
-        if weights and not own:
-            raise ModelError(f"{weights} holds no network: it needs a folder named one of {', '.join(names)}")
-        if own:
-            log.info("using %s from %s", ", ".join(own), weights)
-        folders = {name: own.get(name, store.shipped() / name) for name in names}
-
-        def load(kind: type[store.N]) -> store.N:
-            return store.read(kind, folders[kind.name]).to(device)
-
-        networks = load(Router), load(PlotAreaDetector), load(SeriesDetector), load(Donut)
-        return cls(*networks, {name: store.fingerprint(folder) for name, folder in folders.items()})
 
     def observe(
         self, pictures: Sequence[np.ndarray], chart_type: ChartType | None = None, panel: Box | None = None
@@ -72,7 +42,9 @@ class Observer:
         views = {index: np.ascontiguousarray(pictures[index][window]) for index, window in windows.items()}
         if views:
             types = (
-                [{str(chart_type): 1.0} for _ in views] if chart_type else self.router.classify(list(views.values()))
+                [{str(chart_type): 1.0} for _ in views]
+                if chart_type
+                else self.networks.router.classify(list(views.values()))
             )
             for index, scores in zip(views, types, strict=True):
                 seen[index].type_scores = {name: round(score, 4) for name, score in scores.items()}
@@ -87,25 +59,35 @@ class Observer:
         """New maps for the pictures whose wanted scale is far from the one that they were seen at."""
         scales = list(map(_affordable, views, wanted))
         far = [index for index, scale in enumerate(scales) if abs(math.log(scale / maps[index].scale)) > 0.18]
-        again = self.series.survey([views[index] for index in far], [scales[index] for index in far])
+        again = self.networks.series.survey([views[index] for index in far], [scales[index] for index in far])
         return list((dict(enumerate(maps)) | dict(zip(far, again, strict=True))).values())
 
     def _detect(self, views: list[np.ndarray], seen: list[Evidence]) -> None:
-        for evidence, boxes in zip(seen, self.plot_area.find(views), strict=True):
-            evidence.plot_area, evidence.legend = boxes.get("plot_area"), boxes.get("legend")
-        maps = self.series.survey(views, [min(FIRST_SIDE / math.sqrt(view.size / 3), 3) for view in views])
+        detector = self.networks.plot_area
+        for evidence, boxes in zip(seen, detector.detect(views), strict=True):
+            evidence.plot_area, evidence.legend = (likeliest(boxes, detector, name) for name in ("plot_area", "legend"))
+        maps = self.networks.series.survey(views, [min(FIRST_SIDE / math.sqrt(view.size / 3), 3) for view in views])
         maps = self._look_again(views, maps, [_scale_for_text(first) for first in maps])
         for view, evidence, found in zip(views, seen, maps, strict=True):
             find_lettering(view, evidence, found)
         others = self._look_again(views, maps, list(map(_scale_for_marks, views, seen, maps)))
         for view, evidence, found, other in zip(views, seen, maps, others, strict=True):
             if self.thorough and evidence.chart_type == "scatter":
-                other = fused([other, *self.series.survey([view], [_affordable(view, other.scale * CLOSER)])])
+                other = fused([other, *self.networks.series.survey([view], [_affordable(view, other.scale * CLOSER)])])
+            scatter = evidence.chart_type == "scatter"
+            evidence.markers = self._points(view, other) if scatter else peaks.markers(found, view)
             find_marks(view, evidence, found, other, [entry.sample for entry in legend_entries(evidence)])
+
+    def _points(self, view: np.ndarray, maps: Maps) -> list[Marker]:
+        """A scatter plot's markers. A box head says where they are, and the dense one what they look like."""
+        if not (detector := self.networks.markers):
+            return peaks.rescored(peaks.markers(maps, view), self.networks.series.threshold)
+        spots = peaks.rescored(marker_spots(detector.detect([view])[0], detector.labels), detector.threshold)
+        return [peaks.marker_at(spot, maps, view) for spot in spots]
 
     def _read(self, views: list[np.ndarray], seen: list[Evidence]) -> None:
         greys = [cv2.cvtColor(view, cv2.COLOR_RGB2GRAY) for view in views]
-        read = read_texts(self.donut, greys, [evidence.texts for evidence in seen])
+        read = read_texts(self.networks.donut, greys, [evidence.texts for evidence in seen])
         for evidence, grey, texts in zip(seen, greys, read, strict=True):
             evidence.texts = second_opinion(self.tesseract, grey, texts) if self.tesseract else texts
 

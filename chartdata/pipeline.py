@@ -7,20 +7,19 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from importlib.metadata import version
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
 from PIL import Image
 
-from chartdata import defaults
 from chartdata.chart import Chart, Issue
-from chartdata.errors import ChartdataError, DeviceError, ImageError, OfflineError, UsageError
+from chartdata.errors import ChartdataError, DeviceError, ImageError, ModelError, OfflineError, UsageError
 from chartdata.evidence import CHART_TYPES, ROUTES, ChartType, Route
 from chartdata.figure import Figure
 from chartdata.geometry.reading import read
-from chartdata.models.device import choose_device
+from chartdata.models.device import best_dtype, choose_device
+from chartdata.models.networks import Networks, Weights, as_folders, own_matcha
 from chartdata.models.tesseract import Tesseract
 from chartdata.observer import Observer
 from chartdata.pages import Page, Picture, pages_of
@@ -39,6 +38,7 @@ class Extractor:
 
     `route` says which bar, line and dot charts go to Matcha: those that measuring cannot vouch for (auto),
     none (geometry, which never downloads anything) or all (matcha). `matcha` is a hub name or a folder.
+    `weights` is a folder of your own networks, or several, whose detectors are then fused.
     `thorough` looks for markers at several scales. `ocr`, as in "tesseract:rus", reads words in another script.
     """
 
@@ -47,8 +47,8 @@ class Extractor:
         *,
         route: Route = "auto",
         device: str = "auto",
-        weights: str | os.PathLike[str] | None = None,
-        matcha: str | os.PathLike[str] = defaults.MATCHA,
+        weights: Weights = None,
+        matcha: str | os.PathLike[str] | None = None,
         chart_type: ChartType | None = None,
         thorough: bool = False,
         ocr: str | None = None,
@@ -57,21 +57,28 @@ class Extractor:
             raise UsageError(f"unknown route {route!r}: use {', '.join(ROUTES)}")
         if chart_type not in (None, *CHART_TYPES):
             raise UsageError(f"unknown chart type {chart_type!r}: use one of {', '.join(CHART_TYPES)}")
-        self.route, self.matcha, self.chart_type = route, matcha, chart_type
+        self.route, self.chart_type = route, chart_type
         self.device = choose_device(device)
         tesseract = Tesseract(ocr) if ocr else None
-        observer = Observer.load(self.device, Path(weights) if weights else None)
-        self.observer = replace(observer, thorough=thorough, tesseract=tesseract)
+        folders = as_folders(weights)
+        self.observer = Observer(Networks.load(self.device, folders), thorough, tesseract)
+        if "plot_area" not in (classes := self.observer.networks.plot_area.labels):
+            raise ModelError(
+                f"the plot-area network finds {', '.join(classes)}. To read charts it needs a class named plot_area: "
+                "name the labels with `classes` in the recipe, or in its config.json"
+            )
+        self.matcha = matcha or own_matcha(folders)
 
     @cached_property
     def decoder(self) -> "Matcha | None":
         """Loaded, and if need be downloaded, when a chart first needs it. `auto` can do without the default one."""
-        from chartdata.models.matcha import Matcha
+        from chartdata.models.matcha import Matcha, default
 
         try:
-            return Matcha(str(self.matcha), self.device)
+            loaded = Matcha.load(str(self.matcha or default()))
+            return loaded.to(self.device, best_dtype(self.device, overflows_float16=True)).eval()
         except OfflineError as error:
-            if self.route == "matcha" or self.matcha != defaults.MATCHA:
+            if self.route == "matcha" or self.matcha:
                 raise
             log.warning("%s\nGoing on without it: charts that it would have read are measured, as `check`.", error)
             return None
@@ -127,7 +134,7 @@ class Extractor:
         charts = [chart for _, chart in found]
         wanted = [index for index, chart in enumerate(charts) if self._wants_matcha(chart)]
         if wanted and self.decoder:
-            tables = self.decoder([Image.fromarray(found[index][0]).crop(charts[index].source.box) for index in wanted])
+            tables = self.decoder.decode([Image.fromarray(found[i][0]).crop(charts[i].source.box) for i in wanted])
             for index, table in zip(wanted, tables, strict=True):
                 if evidence := charts[index].evidence:
                     chart = read(replace(evidence, decoded=table), self.route)
@@ -169,7 +176,7 @@ class Extractor:
             source=replace(blank.source, box=chart.source.box),
             version=VERSION,
             route=self.route,
-            weights=self.observer.fingerprints | chart.weights,
+            weights=self.observer.networks.fingerprints | chart.weights,
         )
 
 
@@ -180,4 +187,5 @@ def _shared(**options: Any) -> Extractor:
 
 def extract(picture: Picture, **options: Any) -> Chart:
     """Reads one picture. Takes Extractor's options, and keeps the networks loaded for the next call."""
+    options["weights"] = tuple(as_folders(options.get("weights")))  # a list could not be a key
     return _shared(**options).extract(picture)

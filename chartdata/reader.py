@@ -10,7 +10,7 @@ import numpy as np
 from chartdata.alphabet import UNKNOWN
 from chartdata.evidence import LABEL_ROLE, Text
 from chartdata.measure.crops import cut
-from chartdata.models.donut import CERTAIN, Donut
+from chartdata.models.reading import CERTAIN, Reader
 from chartdata.models.tesseract import Tesseract
 from chartdata.numbers import parse_any
 from chartdata.spelling import known_words, suggestions, with_capital_i
@@ -39,7 +39,7 @@ def _right_way_up(tries: Sequence[tuple[Text, bool]]) -> list[Text]:
     ]
 
 
-def _tilted(donut: Donut, grey: np.ndarray, texts: list[Text]) -> list[Text]:
+def _tilted(donut: Reader, grey: np.ndarray, texts: list[Text]) -> list[Text]:
     """Short labels hardly show their slant. If an axis's are illegible, they are tried at other angles."""
     for role in LABEL_ROLE.values():
         labels = [text for text in texts if text.role == role]
@@ -84,7 +84,7 @@ def _doubtful(texts: Sequence[Text]) -> list[int]:
     ]
 
 
-def _reread(donut: Donut, doubtful: Sequence[tuple[np.ndarray, Text]]) -> list[Text]:
+def _reread(donut: Reader, doubtful: Sequence[tuple[np.ndarray, Text]]) -> list[Text]:
     """Cuts each box in several ways, and takes the reading or known word that is likeliest over all of them."""
     crops = [
         cut(grey, replace(text, width=text.width + longer * text.height, height=text.height * taller))
@@ -132,7 +132,7 @@ def second_opinion(tesseract: Tesseract, grey: np.ndarray, texts: Sequence[Text]
     return list(map(likelier, texts))
 
 
-def read_texts(donut: Donut, greys: Sequence[np.ndarray], boxes: Sequence[Sequence[Text]]) -> list[list[Text]]:
+def read_texts(donut: Reader, greys: Sequence[np.ndarray], boxes: Sequence[Sequence[Text]]) -> list[list[Text]]:
     """Each picture's boxes with what they say. Those that say nothing are left out."""
     tries = [
         (index, replace(text, angle=text.angle - math.copysign(180, text.angle)) if turned else text, turned)

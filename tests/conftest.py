@@ -27,3 +27,16 @@ def generated(tmp_path_factory):
     folder = tmp_path_factory.mktemp("generated")
     list(write_folder(folder, 12, seed=900, vega_share=0, workers=1))
     return folder
+
+
+@pytest.fixture(scope="session")
+def competition(tmp_path_factory):
+    """The competition's layout, with its train/ level, a histogram and a chart whose axes are swapped."""
+    from competition import write_chart
+
+    root = tmp_path_factory.mktemp("competition")
+    write_chart(root / "train", "bars", "vertical_bar", ["Mon", "Tue", "Wed"], [2, 7.5, 4])
+    write_chart(root / "train", "histogram", "vertical_bar", ["0", "5", "10", "15"], [3, 9, 1])
+    write_chart(root / "train", "turned", "horizontal_bar", [8, 3], ["Oak", "Elm"])
+    write_chart(root / "train", "points", "scatter", [1, 4, 6, 9], [2, 8, 3, 6])
+    return root

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from chartdata.benetech.published import published_scene
 from chartdata.benetech.scene import Scene, TrueAxis, TrueMark
 from chartdata.errors import UsageError
 from chartdata.evidence import Box, Text
@@ -92,7 +93,7 @@ def _document(path: Path) -> dict[str, Any]:
     except ValueError as error:
         raise UsageError(f"{path} is not JSON: {error}") from None
     if not isinstance(document, dict) or "chart-type" not in document:
-        raise UsageError(f"{path} is not a Benetech annotation: it has no chart-type")
+        raise UsageError(f"{path} is not a Benetech annotation: it has no chart-type. Name a COCO file itself")
     if document.get("format_version", 1) > FORMAT_VERSION:
         raise UsageError(f"{path} was written by a newer chartdata; upgrade to read it")
     return document
@@ -100,9 +101,11 @@ def _document(path: Path) -> dict[str, Any]:
 
 def read_scene(path: Path) -> Scene:
     document = _document(path)
-    if "scene" not in document:
-        raise UsageError(f"{path} has no `scene`: training takes a folder written by `chartdata synth`")
-    return _SCENE.validate_python(document["scene"])
+    try:
+        return _SCENE.validate_python(document["scene"]) if "scene" in document else published_scene(document)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).splitlines()[0]
+        raise UsageError(f"{path} is not in the competition's format: {cause}") from None
 
 
 def read_answer(path: Path) -> Answer:

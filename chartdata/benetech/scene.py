@@ -1,4 +1,4 @@
-"""Everything that is true of a generated picture, in pixels and in values."""
+"""What is known to be true of a picture, in pixels and in values."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -7,6 +7,7 @@ from chartdata.evidence import Box, Shape, Text
 
 Point = tuple[float, float]
 Scale = Literal["linear", "log", "category"]
+OURS = "chartdata"
 
 
 @dataclass
@@ -42,6 +43,13 @@ class TrueSeries:
     marks: list[TrueMark] = field(default_factory=list)
     path: list[Point] = field(default_factory=list)  # the line or fitted curve, as drawn
     dots: list[Point] = field(default_factory=list)  # every dot of a dot plot
+    marked: bool = False  # it has markers, though their shape is not known
+
+    def markers(self) -> list[tuple[Point, float]]:
+        """Each marker's centre and size. The size is 0 where it is not known."""
+        if not (self.shape or self.marked) or not self.marks:
+            return []
+        return [(dot, self.marks[0].size) for dot in self.dots] or [(m.at, m.size) for m in self.marks if not m.bar]
 
 
 @dataclass
@@ -56,3 +64,5 @@ class Scene:
     series: list[TrueSeries] = field(default_factory=list)
     legend_samples: list[Point] = field(default_factory=list)
     bin_edges: list[str] = field(default_factory=list)  # of a histogram
+    source: str = OURS  # or the competition's "generated" or "extracted", which means real
+    unknown: list[str] = field(default_factory=list)  # the detectors' heads that the annotation says nothing about

@@ -14,7 +14,8 @@ from chartdata.cli.synth import synth
 from chartdata.cli.train import train
 from chartdata.errors import ChartdataError, UsageError
 
-TRAIN_EXTRA = {"accelerate", "albumentations", "matplotlib", "vl_convert", "yaml"}
+TRAIN_EXTRA = {"accelerate", "albumentations", "ensemble_boxes", "matplotlib", "tensorboard", "torchmetrics"}
+TRAIN_EXTRA |= {"vl_convert", "yaml"}
 
 app = typer.Typer(
     help="Turn a picture of a chart into its data table.",

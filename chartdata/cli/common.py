@@ -23,8 +23,11 @@ Route = Annotated[
     typer.Option(help="Which bar, line and dot charts go to Matcha: the doubtful ones (auto), none (geometry) or all."),
 ]
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")]
-Weights = Annotated[Path | None, typer.Option(help="A folder of your own networks, as `train` writes it.")]
-MatchaName = Annotated[str, typer.Option(help="The Matcha model: a hub name or a folder.")]
+Weights = Annotated[
+    list[Path] | None,
+    typer.Option(help="A folder of your own networks, as `train` writes it. Repeat it to fuse their detectors."),
+]
+MatchaName = Annotated[str | None, typer.Option(help="Another Matcha model: a hub name or a folder.")]
 KnownType = Annotated[
     evidence.ChartType | None, typer.Option("--type", help="Skip the router: every picture is of this type.")
 ]

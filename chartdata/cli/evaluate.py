@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from chartdata import defaults
 from chartdata.chart import Chart, Issue
 from chartdata.cli import common
 from chartdata.errors import UsageError
@@ -53,7 +52,7 @@ def evaluate(
     route: common.Route = "auto",
     device: common.Device = "auto",
     weights: common.Weights = None,
-    matcha: common.MatchaName = defaults.MATCHA,
+    matcha: common.MatchaName = None,
     chart_type: common.KnownType = None,
     thorough: common.Thorough = False,
     ocr: common.Ocr = None,

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 
-from chartdata import defaults
 from chartdata.chart import Chart
 from chartdata.cli import common
 from chartdata.errors import UsageError
@@ -26,7 +25,7 @@ def extract(
     route: common.Route = "auto",
     device: common.Device = "auto",
     weights: common.Weights = None,
-    matcha: common.MatchaName = defaults.MATCHA,
+    matcha: common.MatchaName = None,
     chart_type: common.KnownType = None,
     thorough: common.Thorough = False,
     ocr: common.Ocr = None,

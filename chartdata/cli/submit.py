@@ -1,12 +1,13 @@
 """chartdata submit"""
 
+import math
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from chartdata import defaults
 from chartdata.chart import Chart
 from chartdata.cli import common
 from chartdata.errors import DeviceError, ModelError, UsageError
@@ -15,17 +16,25 @@ if TYPE_CHECKING:
     from chartdata.io.inputs import Input
 
 
-def _come_what_may(options: dict[str, Any], inputs: Sequence["Input"]) -> Iterator[Chart]:
-    """One chart for every input: on the CPU if the GPU is lost, and without Matcha if that cannot be had.
+def _come_what_may(options: dict[str, Any], inputs: Sequence["Input"], deadline: float) -> Iterator[Chart]:
+    """One chart for every input: on the CPU if the GPU is lost, and without Matcha if that cannot be had or is late.
 
     Gives up only if the small networks cannot be loaded, since every row would be a blind guess.
     """
     from chartdata.pipeline import Extractor
 
     extractor, done = Extractor(**options), 0
+
+    def in_time(waiting: Sequence["Input"]) -> Iterator["Input"]:
+        for picture in waiting:
+            if extractor.route != "geometry" and time.monotonic() >= deadline:
+                common.say("Matcha's time is up. Going on without it.")
+                extractor.route = "geometry"
+            yield picture
+
     while done < len(inputs):
         try:
-            for chart in extractor.extract_many(inputs[done:]):
+            for chart in extractor.extract_many(in_time(inputs[done:])):
                 if chart.chart == 1:
                     done += 1
                     yield chart
@@ -48,13 +57,18 @@ def submit(
     route: common.Route = "auto",
     device: common.Device = "auto",
     weights: common.Weights = None,
-    matcha: common.MatchaName = defaults.MATCHA,
+    matcha: common.MatchaName = None,
     chart_type: common.KnownType = None,
     thorough: common.Thorough = False,
     ocr: common.Ocr = None,
     overlay: common.Overlay = None,
+    matcha_minutes: Annotated[
+        float | None,
+        typer.Option(min=0, help="After this long, charts are only measured, so that the run ends in time."),
+    ] = None,
 ) -> None:
     """Write a submission for Kaggle's Benetech competition: two rows for every image."""
+    deadline = math.inf if matcha_minutes is None else time.monotonic() + 60 * matcha_minutes
     from chartdata.benetech import submission
     from chartdata.cli.results import Results
     from chartdata.io.inputs import gather
@@ -74,7 +88,7 @@ def submit(
     }
     options |= {"thorough": thorough, "ocr": ocr}
     results = Results(found, overlay)
-    charts = common.tracked(results.passing(_come_what_may(options, found)), len(found), "Reading")
+    charts = common.tracked(results.passing(_come_what_may(options, found, deadline)), len(found), "Reading")
     with common.output_file(out) as file:
         submission.write(((chart.id, submission.answer(chart)) for chart in charts), file)
     results.finish()

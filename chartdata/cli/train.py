@@ -1,34 +1,44 @@
 """chartdata train"""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from chartdata.cli import common
-from chartdata.errors import UsageError
+
+BUDGET = "A budget that replaces the recipe's."
 
 
 def train(
-    network: Annotated[Literal["router", "plot-area", "series", "donut"], typer.Argument()],
+    network: Annotated[Literal["router", "plot-area", "series", "donut", "matcha"], typer.Argument()],
     out: Annotated[Path, typer.Option("-o", "--out", file_okay=False, help="The weights go to OUT/NETWORK.")],
-    config: Annotated[str, typer.Option(help="A YAML recipe, or a bundled one: cpu or gpu.")] = "cpu",
-    data: Annotated[Path | None, typer.Option(exists=True, file_okay=False, help="A folder from `synth`.")] = None,
-    steps: Annotated[int | None, typer.Option(min=1, help="A budget that replaces the recipe's.")] = None,
-    minutes: Annotated[float | None, typer.Option(help="A budget that replaces the recipe's.")] = None,
-    start: Annotated[str | None, typer.Option(help="shipped, imagenet, random, or a folder of weights.")] = None,
+    config: Annotated[
+        str, typer.Option(help="A YAML recipe, or a bundled one: cpu, gpu, a100, or a name such as a100/series-boxes.")
+    ] = "cpu",
+    data: Annotated[
+        Path | None,
+        typer.Option(
+            exists=True, help="A folder in the competition's layout, a COCO file, or images.csv and boxes.csv's folder."
+        ),
+    ] = None,
+    generated_share: Annotated[float | None, typer.Option(help="The share of generated charts beside --data.")] = None,
+    validation_share: Annotated[float | None, typer.Option(help="The share of real charts held out.")] = None,
+    charts: Annotated[int | None, typer.Option(help="How many charts to generate.")] = None,
+    steps: Annotated[int | None, typer.Option(min=1, help=BUDGET)] = None,
+    minutes: Annotated[float | None, typer.Option(help=BUDGET)] = None,
+    epochs: Annotated[float | None, typer.Option(help=BUDGET)] = None,
+    start: Annotated[str | None, typer.Option(help="shipped, imagenet, random, a folder, or a hub name.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Of the batches, the generated charts and the split.")] = None,
+    workers: Annotated[int | None, typer.Option(help="Processes that prepare batches, for each GPU.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the checkpoint and recipe in OUT.")] = False,
     device: common.Device = "auto",
 ) -> None:
-    """Train one network on generated charts."""
-    from chartdata.training import recipe, run
+    """Train one network, on your charts or on generated ones."""
+    from chartdata import training
 
-    changes: dict[str, object] = {} if steps is None and minutes is None else {"steps": steps, "minutes": minutes}
-    path = recipe.bundled(config, network) if config in ("cpu", "gpu") else Path(config)
-    if resume and (out / network / run.RECIPE).exists():
-        path = out / network / run.RECIPE
-    chosen = recipe.load(path, **changes | ({"start": start} if start else {}))
-    if chosen.network != network:
-        raise UsageError(f"{path} is a recipe for {chosen.network}, not {network}")
-    run.train(chosen, out, data, device, resume)
-    common.say(f"wrote {out / network}; use it with --weights {out}")
+    given: dict[str, Any] = {"steps": steps, "minutes": minutes, "epochs": epochs, "start": start, "seed": seed}
+    given |= {"generated_share": generated_share, "validation_share": validation_share}
+    given |= {"charts": charts, "workers": workers}
+    changes = {key: value for key, value in given.items() if value is not None}
+    training.train(network, out, config=config, data=data, device=device, resume=resume, **changes)

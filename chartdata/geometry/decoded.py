@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from chartdata import numbers
 from chartdata.alphabet import plain
+from chartdata.evidence import Layout
 
 ROW_END = "<0x0A>"
 NOTHING = {"", "-", "nan", "n/a", "na", "none", "null"}
@@ -25,18 +26,20 @@ class Table:
     ambiguous: bool = False  # 1.250: a decimal, or thousands
 
 
-def parse_table(text: str, cut_off: bool = False) -> Table:
+def parse_table(text: str, cut_off: bool = False, layout: Layout = "deplot") -> Table:
     """The row mark also breaks long titles and headings, so rows are told from those by their numbers."""
     lines = [[plain(cell) for cell in line.split("|")] for line in text.split(ROW_END)]
     if cut_off:
         lines.pop()  # it may end in the middle of a number
+    if lines and lines[-1][1:] == ["nan"]:
+        lines.pop()  # a histogram's last edge
     table = Table()
-    if lines and lines[0][0] == "TITLE":
+    if lines and lines[0][0] == "TITLE" and layout == "deplot":
         parts = lines.pop(0)[1:2]
         while lines and len(lines[0]) == 1:
             parts += lines.pop(0)
         table.title = " ".join(parts).strip()
-    heading = lines.pop(0) if lines else []
+    heading = lines.pop(0) if lines and layout == "deplot" else []
     body = [line for line in lines if any(numbers.parse_any(cell.rstrip("*")) for cell in line[1:])]
     if not body:
         return table
@@ -51,7 +54,7 @@ def parse_table(text: str, cut_off: bool = False) -> Table:
         value is None and cell.lower() not in NOTHING for cell, value in zip(cells, values, strict=True)
     )
     table.names = heading[1:] if len(heading) == width else [""] * (width - 1)
-    table.ragged |= len(heading) != width or any(
+    table.ragged |= (len(heading) != width and layout == "deplot") or any(
         any(line) for line in lines[lines.index(body[0]) :] if line not in body
     )
     return table

@@ -30,7 +30,7 @@ UNSOUND = {"axis_uncalibrated", "ticks_disagree", "reversed_axis", "few_ticks", 
 
 
 def _table(evidence: Evidence, decoded: Decoded) -> Table:
-    table = parse_table(decoded.text, cut_off=decoded.ending != "complete")
+    table = parse_table(decoded.text, decoded.ending != "complete", decoded.layout)
     # A heading that runs on makes Matcha write each value several times.
     if not legend_entries(evidence) and (table.ragged or all(len(set(row.values)) == 1 for row in table.rows)):
         table.names = table.names[:1]

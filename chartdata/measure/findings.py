@@ -43,15 +43,17 @@ def _whiskers(grey: np.ndarray, evidence: Evidence, turned: bool) -> list[Whiske
 
 
 def find_marks(view: np.ndarray, evidence: Evidence, maps: Maps, other: Maps, legend: Sequence[Sample]) -> None:
-    """`maps` are at the scale that suits the text, and `other` at the one that suits the marks."""
+    """`maps` are at the scale that suits the text, and `other` at the one that suits the marks.
+
+    The evidence already has its markers.
+    """
     kind, area, height = evidence.chart_type, evidence.area, evidence.text_height
     grey, window = cv2.cvtColor(view, cv2.COLOR_RGB2GRAY), Window.onto(view, evidence.data_area, height)
     if kind not in ("vertical_bar", "dot"):
         evidence.x_ticks = snapped(grey, evidence.x_ticks, "x", area, height)
     if kind != "horizontal_bar":
         evidence.y_ticks = snapped(grey, evidence.y_ticks, "y", area, height)
-    for_markers = other if kind == "scatter" else maps
-    evidence.markers, evidence.error_ends = peaks.markers(for_markers, view), peaks.spots(for_markers, "error_end")
+    evidence.error_ends = peaks.spots(other if kind == "scatter" else maps, "error_end")
     evidence.paper = spelt(paper(evidence, window, view))
     if kind in ("scatter", "line"):
         evidence.markers = [with_outline(view, marker, evidence.paper) for marker in evidence.markers]

@@ -1,14 +1,19 @@
 """Peaks of the heat maps, to a fraction of a pixel."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
 import cv2
 import numpy as np
 from scipy.spatial import KDTree
 from scipy.special import softmax
 
-from chartdata.evidence import SHAPES, Marker, Spot
+from chartdata.evidence import SHAPES, SURE, Marker, Spot
 from chartdata.measure.appearance import marker_colour
 from chartdata.measure.maps import FILLED, HEAT_STRIDE, MARKER_SIZE, SHAPE, UNIT, Maps
 
+S = TypeVar("S", bound=Spot)
 FLOOR = 0.2
 MOST = 4000
 SAME_MARKER = 0.35  # of its size
@@ -44,6 +49,12 @@ def marker_at(spot: Spot, maps: Maps, picture: np.ndarray) -> Marker:
 
 def markers(maps: Maps, picture: np.ndarray) -> list[Marker]:
     return _distinct([marker_at(spot, maps, picture) for spot in spots(maps, "marker")])
+
+
+def rescored(found: Sequence[S], threshold: float) -> list[S]:
+    """On geometry's scale, where a detector's own threshold is SURE."""
+    scores = np.interp([spot.score for spot in found], [0, threshold, 1], [0, SURE, 1]).round(3).tolist()
+    return [replace(spot, score=score) for spot, score in zip(found, scores, strict=True) if score >= FLOOR]
 
 
 def _distinct(found: list[Marker]) -> list[Marker]:

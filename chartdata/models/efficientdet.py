@@ -1,30 +1,35 @@
-"""The two detectors. effdet's types stay inside this module."""
+"""EfficientDet with its box head. effdet's types stay inside this module."""
 
-import math
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, ClassVar
 
-import cv2
 import numpy as np
 import torch
 from effdet import EfficientDet
 from effdet.anchors import AnchorLabeler, Anchors, decode_box_outputs
-from effdet.config.model_config import default_detection_model_configs
+from effdet.config.model_config import (
+    default_detection_model_configs,
+    efficientdet_model_param_dict,
+    get_efficientdet_config,
+)
 from effdet.efficientdet import FpnCombine
 from effdet.loss import DetectionLoss
+from pydantic import Field
 from torch import Tensor, nn
-from torch.nn import functional
-from torchvision.ops import box_iou
+from torchvision.ops import batched_nms, box_iou
 
-from chartdata.evidence import Box
-from chartdata.measure.maps import HEAT, PEAKS, TRAITS, Maps
+from chartdata.errors import UsageError
+from chartdata.models.detections import FAINTEST, Detections
 from chartdata.models.device import autocast
-from chartdata.models.pictures import as_batch, normalised, rescaled, thumbnail
+from chartdata.models.pictures import as_batch, thumbnail
 from chartdata.models.store import Network
 
+Threshold = Annotated[float, Field(gt=0, lt=1)]
+COMPACT = "compact"
+MOST_CANDIDATES, MOST_BOXES, VOTERS = 5000, 1000, 12
 PIXELS_A_BATCH = 3_000_000
+SAME_BOX = 0.45  # IoU
 
 
 class _Sum(nn.Module):
@@ -44,7 +49,8 @@ class _Sum(nn.Module):
         return sum(others, first)
 
 
-def _efficientdet(**settings: Any) -> EfficientDet:
+def compact(**settings: Any) -> Any:
+    """An EfficientDet that is quick on a CPU."""
     config = default_detection_model_configs()
     config.update(
         {
@@ -68,38 +74,51 @@ def _efficientdet(**settings: Any) -> EfficientDet:
 
 
 @dataclass(frozen=True)
-class PlotAreaConfig:
-    backbone: str = "mobilenetv3_large_100.ra_in1k"
+class BoxConfig:
+    architecture: str = COMPACT  # or the name of one of effdet's configurations
+    backbone: str = ""  # a timm name; the architecture's own if none is given
     size: int = 256
-    channels: int = 48
+    channels: int = 48  # this and `cells` size the compact architecture
     cells: int = 2
+    effdet: dict[str, Any] = field(default_factory=dict)  # changes to effdet's configuration
     labels: tuple[str, ...] = ("plot_area", "legend")
-    threshold: float = 0.3
+    threshold: Threshold = 0.3
 
 
-class PlotAreaDetector(Network):
-    """EfficientDet with its box head, on the whole picture."""
+@dataclass(frozen=True)
+class MarkerConfig(BoxConfig):
+    size: int = 512
+    labels: tuple[str, ...] = ("marker",)
 
-    name = "plot-area"
-    Config = PlotAreaConfig
 
-    def __init__(self, config: PlotAreaConfig) -> None:
-        super().__init__(config)
-        self.model = _efficientdet(
-            backbone_name=config.backbone,
-            backbone_indices=(2, 3),
-            image_size=(config.size, config.size),
-            num_classes=len(config.labels),
-            min_level=3,
-            max_level=6,
-            anchor_scale=3.0,
-            num_scales=2,
-            aspect_ratios=[(1.0, 1.0), (1.4, 0.7), (0.7, 1.4), (2.8, 0.35)],
-            fpn_channels=config.channels,
-            fpn_cell_repeats=config.cells,
-            box_class_repeats=1,
+class BoxDetector(Network):
+    """Looks at the whole picture, in a square."""
+
+    COMPACT_SETTINGS: ClassVar[dict[str, Any]]
+
+    def __init__(self, config: BoxConfig) -> None:
+        named = config.architecture != COMPACT
+        if named and config.architecture not in efficientdet_model_param_dict:
+            raise UsageError(f"effdet has no {config.architecture}; it has {', '.join(efficientdet_model_param_dict)}")
+        if unknown := config.effdet.keys() - default_detection_model_configs().keys():
+            raise UsageError(f"effdet has no setting {', '.join(sorted(unknown))}")
+        sized = {"fpn_channels": config.channels, "fpn_cell_repeats": config.cells, "box_class_repeats": 1}
+        settings: dict[str, Any] = (
+            dict(get_efficientdet_config(config.architecture)) if named else self.COMPACT_SETTINGS | sized
         )
-        del self.backbone.blocks[self.backbone.feature_info.get("stage")[-1] :]  # past stride 16, and never used
+        super().__init__(replace(config, backbone=config.backbone or settings["backbone_name"]))
+        settings |= {"backbone_name": self.config.backbone, "image_size": (config.size,) * 2} | config.effdet
+        settings |= {"num_classes": len(config.labels), "num_levels": settings["max_level"] - settings["min_level"] + 1}
+        if config.size % 2 ** settings["max_level"]:
+            raise UsageError(f"this detector's size must be a multiple of {2 ** settings['max_level']}")
+        if named:
+            whole = default_detection_model_configs()
+            whole.update(settings)
+            self.model = EfficientDet(whole, pretrained_backbone=False)
+        else:
+            self.model = compact(**settings)
+            if hasattr(self.backbone, "blocks"):  # those past the last feature map are never used
+                del self.backbone.blocks[self.backbone.feature_info.get("stage")[-1] :]
         self.anchors = Anchors.from_config(self.model.config)
         self.labeller = AnchorLabeler(self.anchors, len(config.labels))
         self.criterion = DetectionLoss(self.model.config)
@@ -108,98 +127,79 @@ class PlotAreaDetector(Network):
     def backbone(self) -> Any:
         return self.model.backbone
 
-    def losses(self, pixels: Tensor, boxes: Sequence[Tensor], labels: Sequence[Tensor]) -> dict[str, Tensor]:
-        """Boxes are xyxy and labels count from 0; effdet wants yxyx, and keeps 0 for the background."""
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.config.labels)
+
+    @property
+    def threshold(self) -> float:
+        return float(self.config.threshold)
+
+    def losses(
+        self, pixels: Tensor, boxes: Sequence[Tensor], labels: Sequence[Tensor], known: Tensor
+    ) -> dict[str, Tensor]:
+        """Boxes are xyxy and labels count from 0; effdet wants yxyx, and keeps 0 for the background.
+
+        `known` says which classes each picture is annotated for. The others count as rightly absent, with no gradient.
+        """
         targets = self.labeller.batch_label_anchors([b[:, [1, 0, 3, 2]] for b in boxes], [n + 1 for n in labels])
-        _, by_class, by_box = self.criterion(*self.model(pixels), *targets)
+        logits, offsets = self.model(pixels)
+        unknown = ~known.repeat(1, self.anchors.get_anchors_per_location())[:, :, None, None]
+        logits = [level.float().masked_fill(unknown, -100) for level in logits]
+        _, by_class, by_box = self.criterion(logits, [level.float() for level in offsets], *targets)
         return {"class": by_class, "box": by_box * self.model.config.box_loss_weight * 3}
 
+    def _distinct(self, chances: Tensor, codes: Tensor, picture: np.ndarray) -> Detections:
+        """Each box that is kept moves to the mean of the strongest that agree with it."""
+        scores, places = chances.flatten().topk(min(int((chances >= FAINTEST).sum()), MOST_CANDIDATES))
+        anchors, labels = places // len(self.labels), places % len(self.labels)
+        boxes = decode_box_outputs(codes[anchors], self.anchors.boxes[anchors], output_xyxy=True)
+        kept = batched_nms(boxes, scores, labels, SAME_BOX)[:MOST_BOXES]
+        agree = (box_iou(boxes[kept], boxes) > 0.6) & (labels[kept, None] == labels)
+        votes = scores**2 * agree * (agree.cumsum(1) <= VOTERS)
+        shares = (votes @ boxes / votes.sum(1, keepdim=True) / self.config.size).clamp(0, 1)
+        corners = shares.nan_to_num().cpu().numpy() * np.tile(picture.shape[1::-1], 2)
+        return Detections(corners, scores[kept].cpu().numpy(), labels[kept].cpu().numpy())
+
     @torch.inference_mode()
-    def find(self, pictures: Sequence[np.ndarray]) -> list[dict[str, Box]]:
-        """The likeliest box of each label, in each picture's own pixels."""
-        size, labels = self.config.size, self.config.labels
-        with autocast(self.device):
-            outputs = self.model(as_batch([thumbnail(picture, size) for picture in pictures]).to(self.device))
-        logits, offsets = (
-            torch.cat([level.permute(0, 2, 3, 1).reshape(len(pictures), -1, depth) for level in levels], 1).float()
-            for levels, depth in zip(outputs, (len(labels), 4), strict=True)
-        )
-        found: list[dict[str, Box]] = [{} for _ in pictures]
-        for named, picture, scores, codes in zip(found, pictures, logits.sigmoid(), offsets, strict=True):
-            for label, column in zip(labels, scores.T, strict=True):
-                best, indices = column.topk(12)
-                if best[0] >= self.config.threshold:
-                    boxes = decode_box_outputs(codes[indices], self.anchors.boxes[indices], output_xyxy=True)
-                    votes = best**2 * (box_iou(boxes[:1], boxes)[0] > 0.6)
-                    shares = (votes @ boxes / votes.sum() / size).clamp(0, 1).cpu().numpy()
-                    named[label] = Box(*(shares * np.tile(picture.shape[1::-1], 2)).tolist())
+    def detect(self, pictures: Sequence[np.ndarray]) -> list[Detections]:
+        found, count = list[Detections](), max(PIXELS_A_BATCH // self.config.size**2, 1)
+        for batch in (pictures[start : start + count] for start in range(0, len(pictures), count)):
+            with autocast(self.device):
+                outputs = self.model(as_batch([thumbnail(p, self.config.size) for p in batch]).to(self.device))
+            logits, offsets = (
+                torch.cat([level.permute(0, 2, 3, 1).reshape(len(batch), -1, depth) for level in levels], 1).float()
+                for levels, depth in zip(outputs, (len(self.labels), 4), strict=True)
+            )
+            found += map(self._distinct, logits.sigmoid(), offsets, batch)
         return found
 
 
-@dataclass(frozen=True)
-class SeriesConfig:
-    backbone: str = "resnet18.a1_in1k"
-    backbone_args: dict[str, Any] = field(default_factory=lambda: {"layers": [1, 1, 1, 1]})
-    channels: int = 64
+class PlotAreaDetector(BoxDetector):
+    name = "plot-area"
+    Config = BoxConfig
+    COMPACT_SETTINGS: ClassVar = {
+        "backbone_name": "mobilenetv3_large_100.ra_in1k",
+        "backbone_indices": (2, 3),
+        "min_level": 3,
+        "max_level": 6,
+        "anchor_scale": 3.0,
+        "num_scales": 2,
+        "aspect_ratios": [(1.0, 1.0), (1.4, 0.7), (0.7, 1.4), (2.8, 0.35)],
+    }
 
 
-class SeriesDetector(Network):
-    """EfficientDet's backbone and BiFPN from stride 4, with dense heads: markers are far smaller than any anchor."""
+class MarkerDetector(BoxDetector):
+    """The series detector with a box head. It finds a scatter plot's markers and nothing else."""
 
-    name = "series"
-    Config = SeriesConfig
-    MULTIPLE = 32
-
-    def __init__(self, config: SeriesConfig) -> None:
-        super().__init__(config)
-        # Nodes 0 to 3 are strides 4 to 32. Down, up and down again, so that every path ends at stride 4.
-        paths = [(4, [2, 3]), (3, [1, 4]), (4, [2, 4, 5]), (5, [3, 6]), (4, [6, 7]), (3, [5, 8]), (2, [0, 9])]
-        nodes = [{"feat_level": level, "inputs_offsets": inputs, "weight_method": "sum"} for level, inputs in paths]
-        model = _efficientdet(
-            backbone_name=config.backbone,
-            backbone_args=config.backbone_args,
-            backbone_indices=(1, 2, 3),
-            image_size=(256, 256),
-            min_level=2,
-            max_level=5,
-            fpn_channels=config.channels,
-            fpn_cell_repeats=1,
-            fpn_config={"nodes": nodes},
-        )
-        self.backbone, self.fpn = model.backbone, model.fpn
-        self.mix = nn.Sequential(
-            nn.Conv2d(config.channels, 96, 1, bias=False), nn.BatchNorm2d(96), nn.ReLU(inplace=True)
-        )
-        self.heat_head = nn.Conv2d(96, 4 * len(HEAT), 1)  # each cell predicts its four quarters
-        self.trait_head = nn.Conv2d(96, TRAITS, 1)
-        rarity = torch.tensor([-6.0 if name in PEAKS else -4.0 for name in HEAT])
-        self.heat_head.bias = nn.Parameter(rarity.repeat_interleave(4))
-
-    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
-        """Heat logits at stride 2, and traits at stride 4."""
-        features = self.mix(self.fpn(self.backbone(pixels))[-1])
-        return functional.pixel_shuffle(self.heat_head(features), 2).float(), self.trait_head(features).float()
-
-    def _prepared(self, picture: np.ndarray, scale: float) -> np.ndarray:
-        """Scaled alike in both directions, and padded with the border's colour."""
-        small = rescaled(picture, scale)
-        rows, columns = (math.ceil((side + 4) / self.MULTIPLE) * self.MULTIPLE - side for side in small.shape[:2])
-        paper = np.median(np.concatenate([small[-1], small[:, -1]]), axis=0).tolist()
-        return normalised(cv2.copyMakeBorder(small, 0, rows, 0, columns, cv2.BORDER_CONSTANT, value=paper))
-
-    @torch.inference_mode()
-    def survey(self, pictures: Sequence[np.ndarray], scales: Sequence[float]) -> list[Maps]:
-        """Only equal sizes share a batch, so no picture's result depends on its neighbours."""
-        inputs = [self._prepared(picture, scale) for picture, scale in zip(pictures, scales, strict=True)]
-        by_size = defaultdict(list)
-        for index, prepared in enumerate(inputs):
-            by_size[prepared.shape].append(index)
-        found = {}
-        for (rows, columns, _), indices in by_size.items():
-            count = max(PIXELS_A_BATCH // (rows * columns), 1)
-            for batch in (indices[start : start + count] for start in range(0, len(indices), count)):
-                with autocast(self.device):
-                    heat, traits = self(as_batch([inputs[index] for index in batch]).to(self.device))
-                for index, *planes in zip(batch, heat.sigmoid().cpu().numpy(), traits.cpu().numpy(), strict=True):
-                    found[index] = Maps(planes[0], planes[1], scales[index])
-        return [found[index] for index in range(len(inputs))]
+    name, variant = "series", "boxes"
+    Config = MarkerConfig
+    COMPACT_SETTINGS: ClassVar = {
+        "backbone_name": "resnet18.a1_in1k",
+        "backbone_indices": (1, 2, 3),
+        "min_level": 2,
+        "max_level": 4,
+        "anchor_scale": 2.0,
+        "num_scales": 2,
+        "aspect_ratios": [(0.85, 1.2)],  # charts are wider than high, so the square stretches their markers
+    }

@@ -1,57 +1,55 @@
 """Matcha (Pix2Struct): a picture in, the text of its table out."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Self
 
 import torch
-from huggingface_hub import snapshot_download
-from huggingface_hub.errors import HFValidationError
 from PIL import Image, ImageDraw, ImageFont
+from pydantic import Field
 from safetensors import SafetensorError
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer, Pix2StructForConditionalGeneration, Pix2StructImageProcessor
+from transformers.activations import NewGELUActivation
 
 from chartdata import defaults, fonts
-from chartdata.errors import ModelError, OfflineError
-from chartdata.evidence import Decoded, Ending
-from chartdata.models.device import best_dtype
+from chartdata.errors import ModelError
+from chartdata.evidence import Decoded, Ending, Layout
+from chartdata.models import store
+from chartdata.models.attention import ATTENTION
+from chartdata.models.hub import locate
 
-FILES = ["*.json", "*.safetensors", "*.model"]
 PROMPT = "Generate underlying data table of the figure below:"
 MAX_TOKENS = 512
+PATCH = 16
+FEWEST_PATCHES = 768
+ADAPTER = "adapter_model.safetensors"
+OFFLINE_ADVICE = "pass it to --matcha. `--route geometry` needs no download."
 
 
-def locate(name: str) -> Path:
-    """The folder that holds the model, downloaded first if there is no copy."""
-    if Path(name).is_dir():
-        return Path(name)
-    revision = defaults.MATCHA_REVISION if name == defaults.MATCHA else None
-    cause = "it has no safetensors"
-    for local_only in (True, False):  # a copy is used without asking the network
-        try:
-            folder = Path(snapshot_download(name, revision=revision, allow_patterns=FILES, local_files_only=local_only))
-        except HFValidationError:
-            raise ModelError(f"Matcha: {name} is neither a folder nor the name of a model on huggingface.co") from None
-        except Exception as error:  # the hub passes on its HTTP client's errors too
-            cause = type(error).__name__
-            continue
-        if any(folder.glob("*.safetensors")):
-            return folder
-    pin = f" --revision {revision}" if revision else ""
-    raise OfflineError(
-        f"There is no copy of the Matcha model {name} here, and it could not be "
-        f"downloaded from huggingface.co ({cause}). On a machine with a network, run\n"
-        f"    hf download {name}{pin} --exclude '*.bin' --local-dir matcha\n"
-        f"then copy the folder here and pass `--matcha matcha`. `--route geometry` needs no download."
-    )
+@dataclass(frozen=True)
+class MatchaConfig:
+    """The defaults are DePlot's."""
+
+    prompt: str = PROMPT
+    layout: Layout = "deplot"
+    max_patches: Annotated[int, Field(gt=0, le=4096)] = 2048
+    max_zoom: Annotated[float, Field(gt=0)] | None = None  # a small picture then takes fewer patches, and less time
+    base: str = ""  # the model that an adapter changes
 
 
-def with_prompt(image: Image.Image) -> Image.Image:
-    """The model was trained to find its prompt printed above the picture, at the picture's width."""
+def default() -> str:
+    return defaults.MATCHA
+
+
+def with_prompt(image: Image.Image, prompt: str) -> Image.Image:
+    """The model finds its prompt printed above the picture, at the picture's width."""
     font = ImageFont.truetype(fonts.SANS, 36)
-    _, _, right, bottom = font.getbbox(PROMPT)
+    _, _, right, bottom = font.getbbox(prompt)
     header = Image.new("RGB", (int(right) + 10, int(bottom) + 10), "white")
-    ImageDraw.Draw(header).text((5, 5), PROMPT, "black", font)
+    ImageDraw.Draw(header).text((5, 5), prompt, "black", font)
     width = max(header.width, image.width)
     top, body = (
         part.resize((width, max(1, part.height * width // part.width)), Image.Resampling.LANCZOS)
@@ -63,6 +61,23 @@ def with_prompt(image: Image.Image) -> Image.Image:
     return page
 
 
+def patches(image: Image.Image, config: MatchaConfig) -> Tensor:
+    """One row for each patch: its place, then its pixels."""
+    count = config.max_patches
+    if config.max_zoom:
+        count = min(count, max(round(image.width * image.height * (config.max_zoom / PATCH) ** 2), FEWEST_PATCHES))
+    page = with_prompt(image, config.prompt) if config.prompt else image
+    # is_vqa would have the processor download a font to draw the prompt with.
+    inputs = Pix2StructImageProcessor.from_dict({"max_patches": count, "is_vqa": False})([page], return_tensors="pt")
+    return inputs["flattened_patches"][0, inputs["attention_mask"][0].bool()]
+
+
+def padded(rows: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+    """A batch and its mask."""
+    masks = [row.new_ones(len(row)) for row in rows]
+    return pad_sequence(list(rows), batch_first=True), pad_sequence(masks, batch_first=True)
+
+
 def runaway_start(tokens: Sequence[int]) -> int | None:
     """Where the second copy begins, if the tokens end in one stretch repeated too long to be data."""
     for period in range(1, len(tokens) // 4 + 1):
@@ -72,29 +87,52 @@ def runaway_start(tokens: Sequence[int]) -> int | None:
     return None
 
 
-class Matcha:
-    def __init__(self, name: str, device: torch.device) -> None:
-        folder = locate(name)
-        self.device = device
-        self.identity = f"{name}@{folder.name}" if folder != Path(name) else folder.resolve().name
-        self.dtype = best_dtype(device, overflows_float16=True)
+class Matcha(store.Network):
+    name = "matcha"
+    Config = MatchaConfig
+
+    def __init__(self, config: MatchaConfig, model: Any, tokenizer: Any, identity: str = "") -> None:
+        super().__init__(config)
+        self.model, self.tokenizer, self.identity = model, tokenizer, identity
+
+    @classmethod
+    def load(cls, name: str) -> Self:
+        """From a whole model, or from an adapter, which is merged into the model that it names."""
+        folder = locate(name, OFFLINE_ADVICE)
+        config = store.read_config(cls, folder / store.SETTINGS) if (folder / store.SETTINGS).exists() else None
         try:
-            model: Any = Pix2StructForConditionalGeneration.from_pretrained(
-                folder, dtype=self.dtype, use_safetensors=True
+            if config and config.base:
+                from peft import PeftModel  # late: it takes a second to import
+
+                whole = cls.load(config.base)
+                model = PeftModel.from_pretrained(whole.model, folder, torch_device="cpu").merge_and_unload()
+                identity = f"{whole.identity}+{store.fingerprint(folder / ADAPTER)}"
+                return cls(replace(config, base=""), model, whole.tokenizer, identity)
+            model = Pix2StructForConditionalGeneration.from_pretrained(
+                folder, dtype=torch.float32, attn_implementation=ATTENTION
             )
-            self.tokenizer: Any = AutoTokenizer.from_pretrained(folder)
-            # is_vqa would have the processor download a font to draw the prompt with.
-            self.processor = Pix2StructImageProcessor.from_pretrained(folder, is_vqa=False)
-        except (OSError, ValueError, SafetensorError) as error:
+            for module in model.modules():
+                if isinstance(getattr(module, "act", None), NewGELUActivation):
+                    module.act = torch.nn.GELU("tanh")  # the same function in one pass
+            config = config or MatchaConfig(max_patches=Pix2StructImageProcessor.from_pretrained(folder).max_patches)
+            identity = f"{name}@{folder.name}" if folder != Path(name) else folder.resolve().name
+            return cls(config, model, AutoTokenizer.from_pretrained(folder), identity)
+        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
             raise ModelError(f"{folder} does not hold a whole Matcha model: {error}") from error
-        self.model = model.to(device).eval()
+
+    def write(self, folder: Path) -> None:
+        """As a whole model, which transformers can load too."""
+        self.model.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+        Pix2StructImageProcessor.from_dict({"max_patches": self.config.max_patches}).save_pretrained(folder)
+        store.write_config(self, folder / store.SETTINGS)
 
     @torch.inference_mode()
-    def __call__(self, images: Sequence[Image.Image]) -> list[Decoded]:
+    def decode(self, images: Sequence[Image.Image]) -> list[Decoded]:
         """Decodes greedily. A finished table leaves the batch, so one long table does not slow the rest."""
-        inputs = self.processor([with_prompt(image) for image in images], return_tensors="pt").to(self.device)
-        mask = inputs["attention_mask"]
-        memory = self.model.encoder(inputs["flattened_patches"].to(self.dtype), attention_mask=mask)[0]
+        # One by one, as the encoder is no faster on a batch, and slower with a mask.
+        pictures = (patches(image, self.config).to(self.device, self.model.dtype) for image in images)
+        memory, mask = padded([self.model.encoder(picture[None])[0][0] for picture in pictures])
         config = self.model.config.text_config
         last = torch.full((len(images), 1), config.pad_token_id, device=self.device)
         tokens: list[list[int]] = [[] for _ in images]
@@ -124,4 +162,4 @@ class Matcha:
                 cache.reorder_cache(rows)
                 memory, mask, last, active = memory[rows], mask[rows], last[rows], [active[row] for row in going]
         texts = self.tokenizer.batch_decode(tokens, skip_special_tokens=True)
-        return [Decoded(text, ending) for text, ending in zip(texts, endings, strict=True)]
+        return [Decoded(text, ending, self.config.layout) for text, ending in zip(texts, endings, strict=True)]

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.resources import files
 from pathlib import Path
@@ -17,12 +19,14 @@ from chartdata.files import replacing
 
 FORMAT_VERSION = 1
 WEIGHTS, CONFIG = "model.safetensors", "config.json"
+SETTINGS = "chartdata.json"  # takes the place of CONFIG in a folder that transformers wrote
 
 
 class Network(torch.nn.Module):
     """Built from a dataclass, which is stored with the weights."""
 
     name: ClassVar[str]
+    variant: ClassVar[str] = ""  # tells apart networks that do one job
     Config: ClassVar[type]
 
     def __init__(self, config: Any) -> None:
@@ -41,33 +45,59 @@ def shipped() -> Path:
     return Path(str(files("chartdata.weights")))
 
 
+def write_config(network: Network, path: Path) -> None:
+    header = {"format_version": FORMAT_VERSION, "network": network.name, "config": asdict(network.config)}
+    header |= {"variant": network.variant} if network.variant else {}
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(header, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
 def write(network: Network, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
+    halved = dict(network.named_parameters())  # not the buffers: anchors need their digits, and variances their range
     tensors = {
-        name: (tensor.half() if tensor.is_floating_point() else tensor).cpu().contiguous()
-        for name, tensor in network.state_dict().items()
+        name: (t.half() if name in halved else t).cpu().clone().contiguous() for name, t in network.state_dict().items()
     }
-    header = {"format_version": FORMAT_VERSION, "network": network.name, "config": asdict(network.config)}
-    with replacing(folder / WEIGHTS) as weights, replacing(folder / CONFIG) as config:
-        weights.write_bytes(save(tensors))
-        config.write_text(json.dumps(header, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+    with replacing(folder / WEIGHTS) as draft:
+        draft.write_bytes(save(tensors))
+        write_config(network, folder / CONFIG)
+
+
+@contextmanager
+def _reading(name: str, folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise ModelError(f"the {name} network is missing: {folder} needs {CONFIG} and {WEIGHTS}") from None
+    except (SafetensorError, ValueError, KeyError, TypeError, AttributeError, RuntimeError) as error:
+        raise ModelError(f"the {name} network in {folder} is damaged: {str(error).splitlines()[0]}") from error
+
+
+def variant_in(folder: Path) -> str:
+    with _reading(folder.name, folder):
+        return str(json.loads((folder / CONFIG).read_bytes()).get("variant", ""))
+
+
+def read_config(kind: type[Network], path: Path) -> Any:
+    with _reading(kind.name, path.parent):
+        header = json.loads(path.read_bytes())
+        if header["format_version"] > FORMAT_VERSION:
+            raise ModelError(f"{path.parent} was saved by a newer chartdata; upgrade to load it")
+        if header["network"] != kind.name:
+            raise ModelError(f"{path.parent} holds a {header['network']} network, not {kind.name}")
+        if (variant := header.get("variant", "")) != kind.variant:
+            raise ModelError(f"{path.parent} holds another kind of {kind.name} network: {variant or 'the usual one'}")
+        return TypeAdapter(kind.Config).validate_python(header["config"])
 
 
 def read(kind: type[N], folder: Path) -> N:
-    try:
-        header = json.loads((folder / CONFIG).read_bytes())
-        if header["format_version"] > FORMAT_VERSION:
-            raise ModelError(f"{folder} was saved by a newer chartdata; upgrade to load it")
-        if header["network"] != kind.name:
-            raise ModelError(f"{folder} holds a {header['network']} network, not {kind.name}")
-        network = kind(TypeAdapter(kind.Config).validate_python(header["config"]))
+    config = read_config(kind, folder / CONFIG)
+    with _reading(kind.name, folder):
+        network = kind(config)
         network.load_state_dict(load_file(folder / WEIGHTS))
-    except FileNotFoundError:
-        raise ModelError(f"the {kind.name} network is missing: {folder} needs {CONFIG} and {WEIGHTS}") from None
-    except (SafetensorError, ValueError, KeyError, TypeError, RuntimeError) as error:
-        raise ModelError(f"the {kind.name} network in {folder} is damaged: {str(error).splitlines()[0]}") from error
     return network.eval()
 
 
-def fingerprint(folder: Path) -> str:
-    return hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest()[:16]
+def fingerprint(weights: Path) -> str:
+    with weights.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]

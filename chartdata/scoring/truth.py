@@ -1,21 +1,16 @@
 """A long table of true marks, and the optional table that describes each chart."""
 
-import codecs
-import csv
-import io
 import math
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from chartdata.errors import UsageError
 from chartdata.evidence import CHART_TYPES
+from chartdata.io.tables import Row, rows
 from chartdata.numbers import parse, parse_any
 
 SCALES = ("category", "linear", "log", "ignore")
-_GUARD = re.compile(r"^'(?=\s*[=+\-@])")  # which keeps a spreadsheet from running the text
-Row = dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -39,40 +34,6 @@ def number(cell: str) -> float:
         return float(cell)
     except ValueError:
         return parsed.value if (parsed := parse(cell, "point")) else math.nan
-
-
-def _text(path: Path) -> str:
-    saved = path.read_bytes()
-    try:
-        text = saved.decode("utf-16" if saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise UsageError(f"{path} is not UTF-8 text; save it as CSV UTF-8")
-    return text
-
-
-def _rows(path: Path, needed: tuple[str, ...]) -> Iterator[tuple[str, Row]]:
-    """Each row with the words that say where it is."""
-    text = _text(path).lstrip()
-    if text.lower().startswith("sep="):
-        text = text[5:].lstrip()
-    separator = max(",;\t|", key=text.partition("\n")[0].count)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        heading = [name.strip().lower() for name in next(reader, [])]
-        if faulty := [name for name in needed if heading.count(name) != 1]:
-            raise UsageError(
-                f"{path} needs one column {faulty[0]!r}; its first line has {', '.join(heading) or 'none'}"
-            )
-        for cells in (cells for cells in reader if any(cell.strip() for cell in cells)):
-            where, cells = f"{path}, line {reader.line_num}", [_GUARD.sub("", cell.strip()) for cell in cells]
-            if any(cells[len(heading) :]) or len(cells) <= max(map(heading.index, needed)):
-                raise UsageError(f"{where}: {len(cells)} cells under {len(heading)} headings")
-            if [cell.lower() for cell in cells] != heading:
-                yield where, dict(zip(heading, cells, strict=False))
-    except csv.Error as error:
-        raise UsageError(f"{path}, line {reader.line_num}: {error}") from None
 
 
 def _describe(truth: Truth, row: Row, where: str) -> None:
@@ -112,14 +73,14 @@ def _with_points(truths: Iterable[Truth], path: Path) -> None:
 def read_truth(folder: Path) -> dict[tuple[str, int], Truth]:
     """By each chart's id and number, from the folder's truth.csv and, if it has one, charts.csv."""
     path, truths = folder / "truth.csv", dict[tuple[str, int], Truth]()
-    for where, row in _rows(path, ("id", "x", "y")):
+    for where, row in rows(path, ("id", "x", "y")):
         if row["x"] or row["y"]:
             truth = truths.setdefault(_key(row, where), Truth())
             truth.marks.append(TrueMark(row.get("series", ""), row["x"], row["y"]))
             _describe(truth, row, where)
     if not truths:
         raise UsageError(f"{path} has no marks")
-    for where, row in _rows(folder / "charts.csv", ("id",)) if (folder / "charts.csv").exists() else ():
+    for where, row in rows(folder / "charts.csv", ("id",)) if (folder / "charts.csv").exists() else ():
         _describe(truths.get(_key(row, where), Truth()), row, where)
     _with_points(truths.values(), path)
     for (name, _), truth in truths.items():

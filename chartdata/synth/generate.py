@@ -1,6 +1,6 @@
 """One chart from a seed, and a folder of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -38,19 +38,21 @@ def generate(seed: int, index: int, vega_share: float = 0, kind: str | None = No
     return degrade(drawn[0], dice, scanned=look.name == "print" and dice.chance(0.55)), drawn[1]
 
 
-def _write(folder: Path, seed: int, vega_share: float, index: int) -> None:
-    pixels, scene = generate(seed, index, vega_share)
+def _write(folder: Path, seed: int, vega_share: float, kinds: Mapping[str, float] | None, index: int) -> None:
+    pixels, scene = generate(seed, index, vega_share, Dice("kind", seed, index).weighted(kinds) if kinds else None)
     name = f"{seed}-{index:06}"
     with replacing(folder / "images" / f"{name}.png") as draft:
         draft.write_bytes(cv2.imencode(".png", pixels[..., ::-1])[1].tobytes())
     annotations.write(scene, folder / "annotations" / f"{name}.json")
 
 
-def write_folder(folder: Path, count: int, seed: int, vega_share: float, workers: int) -> Iterator[None]:
-    """Writes charts in the competition's layout, yielding once for each."""
+def write_folder(
+    folder: Path, count: int, seed: int, vega_share: float, workers: int, kinds: Mapping[str, float] | None = None
+) -> Iterator[None]:
+    """Writes charts in the competition's layout, yielding once for each. `kinds` weights the chart types."""
     for part in ("images", "annotations"):
         (folder / part).mkdir(parents=True, exist_ok=True)
-    write = partial(_write, folder, seed, vega_share)
+    write = partial(_write, folder, seed, vega_share, kinds)
     if workers == 1:
         yield from map(write, range(count))
         return

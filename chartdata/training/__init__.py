@@ -1,1 +1,7 @@
-"""One training loop, and one task for each network."""
+"""Trains the networks: one loop, and one small task for each."""
+
+from chartdata.training.box_data import BoxTables
+from chartdata.training.precision import average_precision
+from chartdata.training.run import train
+
+__all__ = ["BoxTables", "average_precision", "train"]

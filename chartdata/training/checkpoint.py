@@ -15,16 +15,18 @@ from chartdata.files import replacing
 
 NAME = "checkpoint.safetensors"
 FORMAT_VERSION = 1
+Tensors = dict[str, torch.Tensor]
 
 
 @dataclass
 class Progress:
     step: int = 0
-    seconds: float = 0
+    seconds: float = 0  # of training alone, without validating and saving
+    best: float | None = None  # the best validation so far
 
 
-def write(path: Path, network: torch.nn.Module, optimisers: Sequence[torch.optim.Optimizer], at: Progress) -> None:
-    tensors = {f"network/{name}": tensor for name, tensor in network.state_dict().items()}
+def write(path: Path, learned: Tensors, optimisers: Sequence[torch.optim.Optimizer], at: Progress) -> None:
+    tensors = {f"network/{name}": tensor for name, tensor in learned.items()}
     for number, optimiser in enumerate(optimisers):
         for index, state in optimiser.state_dict()["state"].items():
             tensors |= {f"{number}/{index}/{name}": tensor for name, tensor in state.items()}
@@ -33,7 +35,8 @@ def write(path: Path, network: torch.nn.Module, optimisers: Sequence[torch.optim
         save_file({name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, draft, metadata)
 
 
-def restore(path: Path, network: torch.nn.Module, optimisers: Sequence[torch.optim.Optimizer]) -> Progress:
+def restore(path: Path, learned: Tensors, optimisers: Sequence[torch.optim.Optimizer]) -> Progress:
+    """Fills the tensors in `learned`, and the optimisers."""
     owners: dict[str, dict[str, torch.Tensor]] = defaultdict(dict)
     try:
         with safe_open(path, "pt") as file:
@@ -43,7 +46,10 @@ def restore(path: Path, network: torch.nn.Module, optimisers: Sequence[torch.opt
                 owners[owner][name] = file.get_tensor(key).clone()
         if int(metadata["format_version"]) > FORMAT_VERSION:
             raise ModelError(f"{path} was saved by a newer chartdata; upgrade to resume it")
-        network.load_state_dict(owners["network"])
+        if {name: t.shape for name, t in learned.items()} != {name: t.shape for name, t in owners["network"].items()}:
+            raise RuntimeError("its tensors are not this network's")
+        for name, tensor in learned.items():
+            tensor.copy_(owners["network"][name])
     except (SafetensorError, RuntimeError) as error:
         raise ModelError(f"{path} is damaged, or belongs to another network: {str(error).splitlines()[0]}") from error
     for number, optimiser in enumerate(optimisers):

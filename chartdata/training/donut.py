@@ -1,23 +1,32 @@
 """Teaches Donut on crops as untidy as the detector's."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
+from typing import ClassVar
 
 import cv2
 import numpy as np
 import torch
 from torch import Tensor
 
-from chartdata.evidence import Text
+from chartdata.benetech.scene import OURS, Scene
+from chartdata.evidence import Box, Text
 from chartdata.measure.crops import cut
-from chartdata.models.donut import Donut, stack
+from chartdata.models import store
+from chartdata.models.donut import Donut
+from chartdata.models.large_donut import LargeDonut
+from chartdata.models.reading import Reader, stack
 from chartdata.synth.dice import Dice
 from chartdata.synth.labels import axis_scrap
-from chartdata.training.charts import load_chart
-from chartdata.training.task import Lessons, Task
+from chartdata.training.examples import Annotated, Example
+from chartdata.training.recipe import STARTS, Recipe
+from chartdata.training.report import Report, Sample
+from chartdata.training.task import Lessons, Task, start_folder
 
 Batch = list[tuple[Tensor, list[str]]]
-CHART_SHARE = 0.12
+CHART_SHARE = 0.12  # of generated crops; the rest come from scraps of axes, which are quicker to draw
+FROM_ONE_CHART = 10
 
 
 def untidy(text: Text, dice: Dice) -> Text:
@@ -30,39 +39,83 @@ def untidy(text: Text, dice: Dice) -> Text:
     return replace(text, x=x, y=y, width=max(text.width + left + right, 2), height=height, angle=text.angle + tilt)
 
 
+def _teachable(scene: Scene, alphabet: str) -> list[Text]:
+    """Single lines in known letters. The competition boxes a wrapped text whole, and such a box is too short for it."""
+    return [
+        text
+        for text in scene.texts
+        if text.height >= 5 and 0 < len(text.text) <= 48 and set(text.text) <= set(alphabet)
+        if scene.source == OURS or text.width > 0.39 * text.height * len(text.text)
+    ]
+
+
+def _lines(example: Example, alphabet: str) -> tuple[np.ndarray, list[Text]]:
+    grey = cv2.cvtColor(example.pixels(), cv2.COLOR_RGB2GRAY)
+    frame = Box(0, 0, *grey.shape[::-1])
+    return grey, [t for t in _teachable(example.scene(), alphabet) if all(frame.holds(*at, 1) for at in t.corners())]
+
+
 class LabelCrops(Lessons):
-    def _scene(self, dice: Dice, from_chart: bool) -> tuple[np.ndarray, list[Text]]:
-        if not from_chart:
-            return axis_scrap(dice)
-        pixels, scene = load_chart(dice.choice(self.charts))
-        height, width = pixels.shape[:2]
-        whole = [t for t in scene.texts if all(-1 < x < width + 1 and -1 < y < height + 1 for x, y in t.corners())]
-        legible = [text for text in whole if text.height >= 5 and len(text.text) <= 48]
-        return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), dice.sample(legible, min(len(legible), 10))
+    def _crops(self, examples: Sequence[Example] | None, dice: Dice) -> Iterator[tuple[np.ndarray, str]]:
+        """From the charts, or without any from scraps."""
+        for _ in range(20 * self.recipe.batch_size):
+            grey, texts = _lines(dice.choice(examples), self.config.alphabet) if examples else axis_scrap(dice)
+            for text in dice.sample(texts, min(len(texts), FROM_ONE_CHART)) if examples else texts:
+                if set(text.text) <= set(self.config.alphabet):
+                    yield cut(grey, untidy(text, dice)), text.text
 
     def batch(self, dice: Dice) -> Batch:
-        size, known = self.recipe.batch_size, set(self.config.alphabet)
-        samples: list[tuple[np.ndarray, str]] = []
-        from_charts = round(size * CHART_SHARE / 10) if self.charts else 0
-        while len(samples) < size:
-            grey, texts = self._scene(dice, from_charts > 0)
-            from_charts -= 1
-            samples += [(cut(grey, untidy(text, dice)), text.text) for text in texts if set(text.text) <= known]
-        samples = sorted(samples[:size], key=lambda sample: sample[0].shape[1])
+        size, charts = self.recipe.batch_size, self.charts
+        own = round(size * (1 - charts.generated_share)) if charts.own else 0
+        samples = list(islice(self._crops(charts.own, dice), own))
+        samples += islice(self._crops(charts.generated, dice), round((size - own) * CHART_SHARE))
+        samples += islice(self._crops(None, dice), size - len(samples))
+        samples.sort(key=lambda sample: sample[0].shape[1])
         # Most labels are short and a few very long: split by width, so that little is spent on padding.
         edges = sorted({round(size * share) for share in (0, 0.3, 0.55, 0.76, 0.92, 1)})
         groups = [samples[start:end] for start, end in pairwise(edges)]
         return [(stack([crop for crop, _ in group]), [text for _, text in group]) for group in groups]
 
 
-class DonutTask(Task[Donut]):
-    kind = Donut
+class DonutTask(Task[Reader]):
+    kind: ClassVar[type[Reader]] = Donut
     lessons = LabelCrops
+    metric = "exact"
+
+    def learns_from(self, example: Example, scene: Scene) -> bool:
+        return isinstance(example, Annotated) and bool(_teachable(scene, self.network.config.alphabet))
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         donut = self.network
-        parts = [donut.surprise(*donut.encode(pixels), donut.tokens(texts).to(donut.device)) for pixels, texts in batch]
-        by_ctc, by_decoder = (torch.cat(losses) for losses in zip(*parts, strict=True))
+        parts = [donut.losses(pixels, texts) for pixels, texts in batch]
         # Between a mean by label and a mean by character: long titles must not drown out the numbers.
         weights = torch.tensor([(len(text) + 1) ** -0.5 for _, texts in batch for text in texts], device=donut.device)
-        return {"ctc": (by_ctc * weights).mean(), "decoder": 0.3 * (by_decoder * weights).mean()}
+        return {name: (torch.cat([part[name] for part in parts]) * weights).mean() for name in parts[0]}
+
+    def validate(self, examples: Sequence[Example]) -> Report:
+        report, right = Report(), []
+        for example in examples:
+            grey, texts = _lines(example, self.network.config.alphabet)
+            readings = [says for says, _ in self.network.read([cut(grey, text) for text in texts])]
+            right += [says == text.text for says, text in zip(readings, texts, strict=True)]
+            report.show(Sample(cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB), "\n".join(readings)))
+        report.figures["exact"] = sum(right) / max(len(right), 1)
+        return report
+
+
+class LargeDonutTask(DonutTask):
+    kind = LargeDonut
+
+    @staticmethod
+    def _published(recipe: Recipe) -> bool:
+        config = start_folder(recipe) / store.CONFIG
+        return not config.exists() or b'"model_type": "vision-encoder-decoder"' in config.read_bytes()
+
+    @classmethod
+    def starts(cls, recipe: Recipe) -> bool:
+        """Whether the recipe's start is a published Donut, or one that was trained from it."""
+        return recipe.start not in STARTS and (cls._published(recipe) or bool(store.variant_in(start_folder(recipe))))
+
+    @classmethod
+    def earlier(cls, recipe: Recipe) -> store.Network:
+        return LargeDonut.published(recipe.start) if cls._published(recipe) else super().earlier(recipe)

@@ -1,85 +1,123 @@
 """The training loop, the same for every network."""
 
-import logging
+import math
 import time
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing, nullcontext
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
 from accelerate.utils import send_to_device
 from torch.utils.data import DataLoader
 
-from chartdata.errors import ModelError
-from chartdata.models import store
+from chartdata.errors import DeviceError, ModelError, UsageError
 from chartdata.models.device import best_dtype, choose_device
+from chartdata.synth.dice import Dice
 from chartdata.training import checkpoint
+from chartdata.training.examples import Example
 from chartdata.training.optimiser import optimisers
 from chartdata.training.recipe import Recipe
+from chartdata.training.report import Journal
+from chartdata.training.schedule import rate, spent, validation_due
 from chartdata.training.task import Task
 
-log = logging.getLogger(__name__)
-WARM_UP, DECAY = 0.02, 0.6  # shares of the budget
 REPORT_SECONDS = 60
+PATIENCE = timedelta(hours=3)  # the other processes wait while the first generates charts or validates
 
 
-def spent(recipe: Recipe, at: checkpoint.Progress) -> float:
-    """The share of the budget that is used up, by steps or by time."""
-    return max(at.step / recipe.steps if recipe.steps else 0, at.seconds / 60 / recipe.minutes if recipe.minutes else 0)
+def accelerator_for(device: str) -> Accelerator:
+    """Precision is left to the run, since accelerate would fix it for the life of the process."""
+    if ":" in device:
+        raise UsageError("training takes --device cuda; choose the card with CUDA_VISIBLE_DEVICES")
+    handlers = [DistributedDataParallelKwargs(find_unused_parameters=True), InitProcessGroupKwargs(timeout=PATIENCE)]
+    return Accelerator(mixed_precision="no", cpu=choose_device(device).type == "cpu", kwargs_handlers=handlers)
 
 
-def rate(share: float) -> float:
-    return min(0.05 + share / WARM_UP, 1, (1 - share) / DECAY)
+def _dtype(recipe: Recipe, device: torch.device) -> torch.dtype:
+    best = best_dtype(device, overflows_float16=True)
+    if recipe.precision == "bf16" and device.type != "cpu" and best != torch.bfloat16:
+        raise DeviceError("this GPU has no bf16; set `precision: auto` in the recipe")
+    return {"auto": best, "bf16": torch.bfloat16, "fp32": torch.float32}[recipe.precision]
 
 
-def fit(task: Task[Any], lessons: Any, recipe: Recipe, out: Path, device: str = "auto") -> checkpoint.Progress:
+class Run:
     """Trains until the budget is spent, from the checkpoint in `out` if there is one."""
-    target = choose_device(device)
-    precision = "bf16" if best_dtype(target, overflows_float16=True) == torch.bfloat16 else "no"
-    accelerator = Accelerator(mixed_precision=precision, cpu=target.type == "cpu")
-    network = task.network
-    task.train().to(accelerator.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    for name in recipe.frozen:
-        network.get_submodule(name).requires_grad_(False).eval()
-    steppers = optimisers(task, recipe.learning_rate, recipe.weight_decay)
-    saved = out / checkpoint.NAME
-    at = checkpoint.restore(saved, network, steppers) if saved.exists() else checkpoint.Progress()
-    model = accelerator.prepare(task)
-    ranks = accelerator.num_processes
-    numbers = range(at.step * ranks + accelerator.process_index, 2**40, ranks)
-    batches = iter(DataLoader(lessons, batch_size=None, sampler=numbers, num_workers=recipe.workers))
 
-    def save() -> None:
-        if not all(tensor.isfinite().all() for tensor in network.state_dict().values()):
-            raise ModelError(f"training diverged by step {at.step}; {out} keeps the last good checkpoint, if any")
-        if accelerator.is_main_process:
-            checkpoint.write(saved, network, steppers, at)
-            store.write(network, out)
+    def __init__(self, task: Task[Any], recipe: Recipe, out: Path, accelerator: Accelerator) -> None:
+        self.task, self.recipe, self.out, self.accelerator = task, recipe, out, accelerator
+        if missing := set(recipe.frozen) - dict(task.network.named_modules()).keys():
+            raise UsageError(f"the {recipe.network} network has no module {', '.join(sorted(missing))} to freeze")
+        self.frozen = [task.network.get_submodule(name).requires_grad_(False) for name in recipe.frozen]
+        task.place(accelerator.device, dtype := _dtype(recipe, accelerator.device))
+        self.autocast = torch.autocast(accelerator.device.type, torch.bfloat16, enabled=dtype == torch.bfloat16)
+        self.steppers = optimisers(task, recipe)
+        saved = out / checkpoint.NAME
+        self.at = checkpoint.restore(saved, task.learned(), self.steppers) if saved.exists() else checkpoint.Progress()
+        self.model = accelerator.prepare(task)
 
-    totals: Counter[str] = Counter()
-    began = time.monotonic() - at.seconds
-    saved_at = reported_at = at.seconds
-    while (share := spent(recipe, at)) < 1:
-        losses = model(send_to_device(next(batches), accelerator.device))
-        accelerator.backward(sum(losses.values()))
-        sound = torch.nn.utils.clip_grad_norm_(model.parameters(), 5.0).isfinite()
-        for stepper in steppers:
-            stepper.param_groups[0]["lr"] = recipe.learning_rate * rate(share)
+    def _step(self, batches: Iterator[Any]) -> Counter[str]:
+        recipe, accelerator, totals = self.recipe, self.accelerator, Counter[str]()
+        self.task.train()
+        for module in self.frozen:
+            module.eval()
+        # Dropout too must depend on the step alone.
+        torch.manual_seed(Dice("dropout", recipe.seed, self.at.step, accelerator.process_index).getrandbits(63))
+        for part in range(1, recipe.accumulate + 1):
+            with accelerator.no_sync(self.model) if part < recipe.accumulate else nullcontext():
+                with self.autocast:
+                    losses = self.model(send_to_device(next(batches), accelerator.device))
+                accelerator.backward(sum(losses.values()) / recipe.accumulate)
+            totals.update({name: loss.item() / recipe.accumulate for name, loss in losses.items()})
+        sound = torch.nn.utils.clip_grad_norm_(self.model.parameters(), recipe.clip).isfinite()
+        for stepper in self.steppers:
+            stepper.param_groups[0]["lr"] = rate(recipe, self.at)
             if sound:
                 stepper.step()
             stepper.zero_grad()
-        # Every process must agree on the time, or one would stop and leave the others waiting.
-        clock = torch.tensor(time.monotonic() - began, device=accelerator.device)
-        at.step, at.seconds = at.step + 1, accelerator.reduce(clock, "mean").item()
-        totals.update({name: loss.item() for name, loss in losses.items()}, steps=1)
-        if at.seconds - reported_at > REPORT_SECONDS or spent(recipe, at) >= 1:
-            steps = totals.pop("steps")
-            means = ", ".join(f"{name} {total / steps:.3f}" for name, total in totals.items())
-            log.info("step %d, %.1f min: %s", at.step, at.seconds / 60, means)
-            totals, reported_at = Counter(), at.seconds
-        if at.seconds - saved_at > recipe.checkpoint_minutes * 60:
-            save()
-            saved_at = at.seconds
-    save()
-    return at
+        return totals
+
+    def _save(self, journal: Journal | None, validation: Sequence[Example] = ()) -> None:
+        """`out` holds the best weights, or the latest until some have been validated."""
+        task, at = self.task, self.at
+        if not all(tensor.isfinite().all() for tensor in task.learned().values()):
+            raise ModelError(f"training diverged by step {at.step}; {self.out} keeps the last good checkpoint, if any")
+        if journal:
+            best = at.best is None
+            if validation:
+                with self.autocast:
+                    report = task.eval().validate(validation)
+                best = report.figures[task.metric] >= (-math.inf if at.best is None else at.best)
+                at.best = report.figures[task.metric] if best else at.best
+                journal.validation(at.step, report, best)
+            if best:
+                task.save(self.out)
+            checkpoint.write(self.out / checkpoint.NAME, task.learned(), self.steppers, at)
+        self.accelerator.wait_for_everyone()
+
+    def fit(self, lessons: Any, validation: Sequence[Example] = ()) -> None:
+        recipe, accelerator, at = self.recipe, self.accelerator, self.at
+        ranks, totals = accelerator.num_processes, Counter[str]()
+        numbers = range(at.step * recipe.accumulate * ranks + accelerator.process_index, 2**40, ranks)
+        batches = iter(DataLoader(lessons, batch_size=None, sampler=numbers, num_workers=recipe.workers))
+        saved_at = reported_at = at.seconds
+        with closing(Journal(self.out, at.step)) if accelerator.is_main_process else nullcontext() as journal:
+            while (before := spent(recipe, at)) < 1:
+                began, used_rate = time.monotonic(), rate(recipe, at)
+                totals.update(self._step(batches), steps=1)
+                # Every process must agree on the time, or one would stop and leave the others waiting.
+                clock = torch.tensor(time.monotonic() - began, device=accelerator.device)
+                at.step, at.seconds = at.step + 1, at.seconds + accelerator.reduce(clock, "mean").item()
+                due = validation_due(recipe, before, spent(recipe, at))
+                if journal and (due or at.seconds - reported_at > REPORT_SECONDS):
+                    steps = totals.pop("steps")
+                    journal.losses(
+                        at.step, at.seconds / 60, {k: total / steps for k, total in totals.items()}, used_rate
+                    )
+                    totals, reported_at = Counter(), at.seconds
+                if due or at.seconds - saved_at > recipe.checkpoint_minutes * 60:
+                    self._save(journal, validation if due else ())
+                    saved_at = at.seconds

@@ -4,9 +4,12 @@ torch's own Muon takes no convolutions, and computes in bfloat16, which many pro
 """
 
 from collections.abc import Iterable
+from functools import partial
 
 import torch
 from torch import Tensor
+
+from chartdata.training.recipe import Recipe
 
 
 def orthogonalised(matrix: Tensor) -> Tensor:
@@ -39,11 +42,15 @@ class Muon(torch.optim.Optimizer):
             weight.add_(update.reshape(weight.shape), alpha=-group["lr"] * size)
 
 
-def optimisers(model: torch.nn.Module, lr: float, weight_decay: float) -> list[torch.optim.Optimizer]:
+def optimisers(model: torch.nn.Module, recipe: Recipe) -> list[torch.optim.Optimizer]:
+    lr, weight_decay = recipe.learning_rate, recipe.weight_decay
     matrices: list[Tensor] = []
     others: list[Tensor] = []
     for name, weight in model.named_parameters():
         if weight.requires_grad:
             hidden = weight.ndim > 1 and weight.shape[1] >= 8 and not any(p in name for p in ("head", "embed", "bias"))
             (matrices if hidden else others).append(weight)
-    return [Muon(matrices, lr, weight_decay), torch.optim.AdamW(others, lr, (0.9, 0.98), weight_decay=0)]
+    adamw = partial(torch.optim.AdamW, lr=lr, betas=(0.9, 0.98))
+    for_matrices = partial(Muon, lr=lr) if recipe.optimiser == "muon" else adamw
+    groups = ((for_matrices, matrices, weight_decay), (adamw, others, 0))
+    return [make(weights, weight_decay=decay) for make, weights, decay in groups if weights]

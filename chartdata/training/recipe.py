@@ -17,37 +17,82 @@ from pydantic import (
 )
 
 from chartdata.errors import UsageError
+from chartdata.evidence import ChartType
+
+STARTS = ("shipped", "imagenet", "random")
 
 
-class Recipe(BaseModel):
+class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
+
+class Lora(Strict):
+    rank: PositiveInt = 8
+    alpha: PositiveInt = 16
+    modules: str = r".*\.(query|key|value|output)"  # a pattern for the whole names of the layers that it changes
+
+
+class Recipe(Strict):
     format_version: Literal[1] = 1
-    network: Literal["router", "plot-area", "series", "donut"]
+    network: Literal["router", "plot-area", "series", "donut", "matcha"]
+    head: Literal["dense", "boxes"] = "dense"
+    start: str = "shipped"  # or "imagenet", "random", a folder of weights, or a name on the hub
     model: dict[str, Any] = {}  # changes to the network's configuration
-    start: str = "shipped"  # or "imagenet", "random", or a folder of weights
+    frozen: list[str] = []  # names of modules that do not learn
+    lora: Lora | None = None
+    word_weight: float = Field(1, gt=0)  # in Matcha's loss, of titles and labels beside values
+
+    data: Path | None = None
+    classes: list[str] = []  # names for the labels of the boxes table, from 1
+    generated_share: float = Field(0.5, ge=0, lt=1)  # of what is drawn, beside your own data
+    charts: PositiveInt = 2000  # how many to generate
+    kinds: dict[ChartType, PositiveFloat] = {}  # the weights of their types
+    vega_share: float = Field(0.1, ge=0, le=1)
+    crop: int = Field(192, gt=0, multiple_of=32)  # the dense series detector's
+    validation_share: float = Field(0.25, ge=0, lt=1)
+    validation_most: PositiveInt = 300
+    validations: PositiveInt = 4
+
     minutes: PositiveFloat | None = None
     steps: PositiveInt | None = None
-    batch_size: PositiveInt
+    epochs: PositiveFloat | None = None
+    batch_size: PositiveInt  # for each process
+    accumulate: PositiveInt = 1
+    optimiser: Literal["muon", "adamw"] = "muon"
+    schedule: Literal["trapezoid", "one-cycle"] = "trapezoid"
     learning_rate: PositiveFloat
     weight_decay: float = Field(0.02, ge=0)
-    frozen: list[str] = []  # names of modules that do not learn
-    crop: int = Field(192, gt=0, multiple_of=32)  # series only
-    charts: PositiveInt = 2000  # generated when no data folder is given
-    vega_share: float = Field(0.1, ge=0, le=1)
+    clip: PositiveFloat = 5  # the gradient's largest norm
+    precision: Literal["auto", "bf16", "fp32"] = "auto"
+    gradient_checkpointing: bool = False
     workers: NonNegativeInt = 0
     checkpoint_minutes: PositiveFloat = 3
     seed: int = 0
 
     @model_validator(mode="after")
-    def _has_a_budget(self) -> Self:
-        if self.minutes is None and self.steps is None:
-            raise ValueError("give a budget: minutes, steps or both")
+    def _is_coherent(self) -> Self:
+        if not (self.minutes or self.steps or self.epochs):
+            raise ValueError("give a budget: minutes, steps or epochs")
+        if self.head == "boxes" and self.network != "series":
+            raise ValueError("`head` is for the series detector")
+        if self.network != "matcha" and (self.lora or self.gradient_checkpointing):
+            raise ValueError("`lora` and `gradient_checkpointing` are for Matcha")
         return self
 
 
-def bundled(name: str, network: str) -> Path:
-    return Path(str(files("chartdata.configs")), name, f"{network}.yaml")
+def faults(error: ValidationError) -> str:
+    return "; ".join(f"{'.'.join(map(str, fault['loc'])) or 'recipe'}: {fault['msg']}" for fault in error.errors())
+
+
+def find(name: str, network: str) -> Path:
+    """`name` is a file, a bundled set such as a100, or one of a set's other recipes, such as a100/series-boxes."""
+    folder = Path(str(files("chartdata.configs")))
+    recipes = {f"{path.parent.name}/{path.stem}": path for path in folder.glob("*/*.yaml")}
+    found = Path(name) if Path(name).is_file() else recipes.get(name) or recipes.get(f"{name}/{network}")
+    if not found:
+        own = sorted(key.removesuffix(f"/{network}") for key in recipes if f"/{network}" in key)
+        raise UsageError(f"there is no recipe {name}; give a YAML file, or one of {', '.join(own)}")
+    return found
 
 
 def load(path: Path, **changes: Any) -> Recipe:
@@ -57,7 +102,6 @@ def load(path: Path, **changes: Any) -> Recipe:
             raise UsageError(f"{path} is not a recipe: it should hold `key: value` lines")
         return Recipe.model_validate(settings | changes)
     except ValidationError as error:
-        faults = [f"{'.'.join(map(str, fault['loc'])) or 'recipe'}: {fault['msg']}" for fault in error.errors()]
-        raise UsageError(f"{path}: {'; '.join(faults)}") from None
+        raise UsageError(f"{path}: {faults(error)}") from None
     except (OSError, yaml.YAMLError) as error:
         raise UsageError(f"cannot read the recipe {path}: {error}") from None

@@ -1,94 +1,132 @@
-"""From a recipe to trained weights: builds the network, finds or generates the data, and runs the loop."""
+"""From a recipe to trained weights: reads the data, builds the network and runs the loop."""
 
 import logging
-from dataclasses import asdict, fields
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import timm
-import torch
 import yaml
-from accelerate import PartialState
-from pydantic import TypeAdapter, ValidationError
 
-from chartdata.benetech.annotations import labelled_images
 from chartdata.errors import UsageError
+from chartdata.files import replacing
 from chartdata.models import store
-from chartdata.models.device import choose_device
-from chartdata.synth.generate import write_folder
 from chartdata.training import checkpoint
-from chartdata.training.donut import DonutTask
-from chartdata.training.loop import fit
+from chartdata.training import recipe as recipes
+from chartdata.training.box_data import BoxTables, boxed_examples
+from chartdata.training.boxes import MarkerTask, PlotAreaTask
+from chartdata.training.data import annotated, box_rows, split
+from chartdata.training.donut import DonutTask, LargeDonutTask
+from chartdata.training.examples import Example, Mixture
+from chartdata.training.loop import Run, accelerator_for
+from chartdata.training.matcha import MatchaTask
 from chartdata.training.recipe import Recipe
+from chartdata.training.router import RouterTask
 from chartdata.training.series import SeriesTask
 from chartdata.training.task import Task
-from chartdata.training.whole_picture import PlotAreaTask, RouterTask
 
 log = logging.getLogger(__name__)
 RECIPE = "recipe.yaml"
-TASKS: dict[str, type[Task[Any]]] = {task.kind.name: task for task in (RouterTask, PlotAreaTask, SeriesTask, DonutTask)}
+BUDGETS = ("minutes", "steps", "epochs")
+FEWEST_GENERATED = 48
+TASKS: dict[str, type[Task[Any]]] = {
+    task.kind.name: task for task in (RouterTask, PlotAreaTask, SeriesTask, DonutTask, MatchaTask)
+}
 
 
-def _copy_matching(source: torch.nn.Module, target: torch.nn.Module, origin: str) -> None:
-    """Copies what fits, so that a run can start from a network with fewer blocks or other heads."""
-    wanted = target.state_dict()
-    fitting = {name: t for name, t in source.state_dict().items() if name in wanted and wanted[name].shape == t.shape}
-    target.load_state_dict(fitting, strict=False)
-    log.info("started %d of %d tensors from %s", len(fitting), len(wanted), origin)
+def task_for(recipe: Recipe) -> type[Task[Any]]:
+    if recipe.network == "donut" and LargeDonutTask.starts(recipe):
+        return LargeDonutTask
+    return MarkerTask if recipe.head == "boxes" else TASKS[recipe.network]
 
 
-def build(recipe: Recipe) -> store.Network:
-    kind, earlier = TASKS[recipe.network].kind, None
-    if recipe.start not in ("imagenet", "random"):
-        folder = store.shipped() if recipe.start == "shipped" else Path(recipe.start)
-        earlier = store.read(kind, folder / kind.name if (folder / kind.name).is_dir() else folder)
-    if unknown := recipe.model.keys() - {field.name for field in fields(kind.Config)}:
-        raise UsageError(f"the {kind.name} network has no setting {', '.join(sorted(unknown))}")
-    try:
-        config: Any = TypeAdapter(kind.Config).validate_python(
-            (asdict(earlier.config) if earlier else {}) | recipe.model
-        )
-    except ValidationError as error:
-        raise UsageError(f"the recipe's model settings are wrong: {error}") from None
-    torch.manual_seed(recipe.seed)
-    network = kind(config)
-    if missing := set(recipe.frozen) - dict(network.named_modules()).keys():
-        raise UsageError(f"the {kind.name} network has no module {', '.join(sorted(missing))} to freeze")
-    if earlier:
-        _copy_matching(earlier, network, recipe.start)
-    elif recipe.start == "imagenet":
-        if not hasattr(config, "backbone"):
-            raise UsageError(f"the {kind.name} network has no ImageNet backbone; use `start: random`")
-        _copy_matching(timm.create_model(config.backbone, pretrained=True), network.backbone, config.backbone)  # type: ignore[arg-type]
-    return network
+def _examples(recipe: Recipe, tables: BoxTables | None) -> tuple[Sequence[Example], Sequence[str]]:
+    """The user's pictures, and the classes of their boxes."""
+    if not (rows := box_rows(tables or recipe.data)):
+        return annotated(recipe.data) if recipe.data else [], ()
+    if recipe.network not in ("plot-area", "series"):
+        raise UsageError(f"boxes can teach only the detectors; {recipe.network} needs the competition's annotations")
+    usual = ["marker"] if recipe.network == "series" else PlotAreaTask.kind.Config().labels
+    examples, classes = boxed_examples(rows, recipe.classes, usual)
+    log.info(
+        "labels: %s (`classes` in the recipe renames them)", ", ".join(f"{n} {c}" for n, c in enumerate(classes, 1))
+    )
+    return examples, classes
 
 
-def train(recipe: Recipe, out: Path, data: Path | None = None, device: str = "auto", resume: bool = False) -> None:
+def _pinned(recipe: Recipe, processes: int) -> Recipe:
+    """With paths that hold from any folder, and no more charts to generate than the run can draw."""
+    draws = (recipe.steps or recipe.charts) * recipe.batch_size * recipe.accumulate * processes
+    changes: dict[str, Any] = {"charts": min(recipe.charts, max(draws, FEWEST_GENERATED))}
+    changes["data"] = recipe.data and recipe.data.resolve()
+    if recipe.start not in recipes.STARTS and Path(recipe.start).is_dir():
+        changes["start"] = str(Path(recipe.start).resolve())
+    return recipe.model_copy(update=changes)
+
+
+def _resolved(recipe: Recipe, config: Any, charts: Mixture, processes: int) -> Recipe:
+    """With every setting of the network, and epochs as steps. An epoch draws as many of your charts as there are."""
+    changes: dict[str, Any] = {"model": asdict(config)}
+    if recipe.epochs:
+        draws = len(charts.own) / (1 - charts.generated_share * bool(charts.generated)) or len(charts.generated)
+        steps = math.ceil(recipe.epochs * draws / (recipe.batch_size * recipe.accumulate * processes))
+        changes |= {"steps": min(steps, recipe.steps or steps), "epochs": None}
+    return recipe.model_copy(update=changes)
+
+
+def follow(
+    recipe: Recipe, out: Path, tables: BoxTables | None = None, device: str = "auto", resume: bool = False
+) -> Path:
     """Leaves the weights in `out`/NETWORK, so that `out` can be given to --weights."""
     folder = out / recipe.network
-    if resume and not (folder / checkpoint.NAME).exists():
-        raise UsageError(f"{folder} has no checkpoint to resume")
-    if not resume and (folder / store.WEIGHTS).exists():
+    if not resume and any(folder.glob("*.safetensors")):
         raise UsageError(f"{folder} already holds a network: pass --resume to go on with it, or choose another -o")
-    if ":" in device:
-        raise UsageError("training takes --device cuda; choose the card with CUDA_VISIBLE_DEVICES")
-    network = build(recipe)
-    state = PartialState(cpu=choose_device(device).type == "cpu")
-    charts = labelled_images(data) if data else None
-    with state.main_process_first():
+    if resume and not (folder / checkpoint.NAME).exists() and (folder / store.WEIGHTS).exists():
+        raise UsageError(f"{folder} has no checkpoint to resume; train on from its weights with --start and another -o")
+    accelerator = accelerator_for(device)
+    if not accelerator.is_main_process:
+        logging.getLogger("chartdata").setLevel(logging.WARNING)
+    recipe = recipe if resume else _pinned(recipe, accelerator.num_processes)
+    examples, classes = _examples(recipe, tables)
+    with accelerator.main_process_first():  # the others then find its downloads and its charts
+        task = task_for(recipe).build(recipe, classes)
+        if not task.learns_from_generated:
+            recipe = recipe.model_copy(update={"generated_share": 0})
+        charts = split(recipe, examples, task.learns_from, out)
+    recipe = _resolved(recipe, task.network.config, charts.training, accelerator.num_processes)
+    run = Run(task, recipe, folder, accelerator)
+    if accelerator.is_main_process:
         folder.mkdir(parents=True, exist_ok=True)
-        if not resume:
-            (folder / RECIPE).write_text(yaml.safe_dump(recipe.model_dump(), sort_keys=False), encoding="utf-8")
-        charts = charts or _generated(recipe, out)
-    task = TASKS[recipe.network]
-    fit(task(network), task.lessons(recipe, network.config, charts), recipe, folder, device)
+        with replacing(folder / RECIPE) as draft:
+            settings = yaml.safe_dump(recipe.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
+            draft.write_text(settings, encoding="utf-8")
+    run.fit(task.lessons(recipe, task.network.config, charts.training), charts.validation)
+    log.info("wrote %s; use it with --weights %s", folder, out)
+    return folder
 
 
-def _generated(recipe: Recipe, out: Path) -> list[tuple[Path, Path]]:
-    """Networks trained into one folder with the same settings share their charts."""
-    folder = out / f"charts-{recipe.seed}-{recipe.charts}-{recipe.vega_share:g}"
-    if len(list(folder.glob("annotations/*.json"))) < recipe.charts:
-        log.info("generating %d charts in %s", recipe.charts, folder)
-        for _ in write_folder(folder, recipe.charts, recipe.seed, recipe.vega_share, max(recipe.workers, 1)):
-            pass
-    return labelled_images(folder)
+def train(
+    network: str,
+    out: str | os.PathLike[str],
+    *,
+    config: str | os.PathLike[str] = "cpu",
+    data: str | os.PathLike[str] | BoxTables | None = None,
+    device: str = "auto",
+    resume: bool = False,
+    **changes: Any,
+) -> Path:
+    """Trains one network, and returns its folder. `changes` are keys of the recipe; a budget replaces the recipe's."""
+    saved = Path(out, network, RECIPE)
+    resume = resume and (saved.exists() or any(saved.parent.glob("*.safetensors")))  # a queued job may not have begun
+    path = saved if resume else recipes.find(str(config), network)
+    budget = {key: changes.pop(key, None) for key in BUDGETS}
+    if resume:  # the saved recipe holds the rest, as it was resolved
+        changes = {key: value for key, value in changes.items() if key in ("workers", "checkpoint_minutes")}
+    changes |= budget if any(value is not None for value in budget.values()) else {}
+    tables = data if isinstance(data, BoxTables) else None
+    recipe = recipes.load(path, **changes | ({"data": None if tables else data} if data is not None else {}))
+    if recipe.network != network:
+        raise UsageError(f"{path} is a recipe for {recipe.network}, not {network}")
+    return follow(recipe, Path(out), tables, device, resume)

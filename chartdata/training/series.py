@@ -1,5 +1,7 @@
 """Teaches the series detector on crops of charts, centred where there is something to learn."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 import torch
@@ -9,19 +11,21 @@ from torch.nn import functional
 from chartdata.benetech.scene import Point, Scene
 from chartdata.evidence import OTHER
 from chartdata.measure import maps
-from chartdata.models.efficientdet import SeriesDetector
 from chartdata.models.pictures import as_batch, normalised, rescaled
+from chartdata.models.series import SeriesDetector
 from chartdata.synth.dice import Dice
-from chartdata.training.charts import load_chart, recoloured
+from chartdata.training.examples import Example, recoloured
+from chartdata.training.report import Report
+from chartdata.training.series_validation import validate_series
 from chartdata.training.targets import Targets
 from chartdata.training.task import Lessons, Task
 
-Batch = tuple[Tensor, Tensor, Tensor, Tensor]
+Batch = tuple[Tensor, Tensor, Tensor, Tensor, Tensor]
 HEAT_WEIGHTS = {"marker": 1.6, "x_tick": 1, "y_tick": 1, "bar_end": 1.6, "error_end": 0.9, "legend_sample": 1.2}
 HEAT_WEIGHTS |= {"text": 0.55, "line": 0.3}
 
 
-def _interest(scene: Scene, dice: Dice) -> Point:
+def _interest(scene: Scene, extent: tuple[int, ...], dice: Dice) -> Point:
     places = [
         (5, [mark.at for series in scene.series for mark in series.marks]),
         (2.2, [tick.at for tick in scene.x_axis.ticks]),
@@ -29,30 +33,30 @@ def _interest(scene: Scene, dice: Dice) -> Point:
         (0.8, [(text.x, text.y) for text in scene.texts if not text.role.endswith("_label")]),
         (1.4, scene.legend_samples),
     ]
+    if not any(points for _, points in places):
+        return dice.uniform(0, extent[1]), dice.uniform(0, extent[0])
     return dice.choice(dice.choices([points for _, points in places], [w * bool(points) for w, points in places])[0])
 
 
 class ChartCrops(Lessons):
     def _chart(self, dice: Dice) -> tuple[np.ndarray, Scene]:
-        for _ in range(100):
-            pixels, scene = load_chart(dice.choice(self.charts))
-            if scene.chart_type != OTHER:
-                break
-        return pixels, scene
+        example = self.charts.pick(dice)
+        return example.pixels(), example.scene()
 
     def _crop(self, dice: Dice, pixels: np.ndarray, scene: Scene) -> tuple[np.ndarray, Targets]:
-        side, heights = self.recipe.crop, [text.height for text in scene.texts] or [9]
+        side, usual_height = self.recipe.crop, (pixels.size / 3) ** 0.5 / 45
+        heights = [text.height for text in scene.texts if text.height] or [usual_height]
         wanted = dice.log_uniform(7, 13) if dice.chance(0.8) else dice.log_uniform(4.5, 22)
         scale = 1.0 if dice.chance(0.15) else wanted / float(np.median(heights))
-        sizes = [series.marks[0].size for series in scene.series if series.shape]
+        sizes = [size for series in scene.series for _, size in series.markers()[:1] if size]
         if sizes and scene.chart_type != "dot" and dice.chance(0.45):  # the closer look that small markers get
             scale = min(dice.log_uniform(8, 15) / sizes[0], scale * 2.6, 4)
-        widths = [series.marks[0].size for series in scene.series if series.marks and series.marks[0].bar]
+        widths = [mark.size for series in scene.series for mark in series.marks[:1] if mark.bar and mark.size]
         if widths and dice.chance(0.4):  # the distant look that wide bars get
             scale = min(dice.log_uniform(14, 40) / widths[0], scale)
         scale = max(scale, 2.5 / min(sizes, default=3))
+        x, y = _interest(scene, pixels.shape, dice)
         pixels = rescaled(pixels, scale)
-        x, y = _interest(scene, dice) if scene.series else (0, 0)
         left, top = (
             int(np.clip(at * scale + dice.uniform(-0.85, -0.15) * side, 0, max(extent + 20 - side, 0)))
             for at, extent in ((x, pixels.shape[1]), (y, pixels.shape[0]))
@@ -66,23 +70,34 @@ class ChartCrops(Lessons):
         size = self.recipe.batch_size
         charts = [self._chart(dice) for _ in range((size + 1) // 2)]  # loading is a sixth of the cost
         crops, targets = zip(*(self._crop(dice, *charts[index // 2]) for index in range(size)), strict=True)
-        heat, traits, known = (
+        heat, annotated, traits, known = (
             torch.from_numpy(np.stack([getattr(target, name) for target in targets]))
-            for name in ("heat", "traits", "known")
+            for name in ("heat", "annotated", "traits", "known")
         )
-        return as_batch(crops), heat, traits, known
+        return as_batch(crops), heat, annotated, traits, known
 
 
 class SeriesTask(Task[SeriesDetector]):
     kind = SeriesDetector
     lessons = ChartCrops
+    metric = "score"
+
+    def __init__(self, network: SeriesDetector) -> None:
+        super().__init__(network)
+        self.first_threshold = network.threshold
+
+    def learns_from(self, example: Example, scene: Scene) -> bool:
+        return scene.chart_type != OTHER
+
+    def validate(self, examples: Sequence[Example]) -> Report:
+        return validate_series(self.network, examples, self.first_threshold)
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
-        pixels, true_heat, true_traits, known = batch
+        pixels, true_heat, annotated, true_traits, known = batch
         heat, traits = self.network(pixels)
         per_area = 1000 / pixels[:, 0].numel()
         # A soft focal loss: cells that are already right count for little.
-        focus = (heat.detach().sigmoid() - true_heat).abs() + 0.1
+        focus = ((heat.detach().sigmoid() - true_heat).abs() + 0.1) * annotated[:, :, None, None]
         errors = functional.binary_cross_entropy_with_logits(heat, true_heat, focus, reduction="none").sum((0, 2, 3))
         losses = {name: errors[index] * HEAT_WEIGHTS[name] * per_area for index, name in enumerate(maps.HEAT)}
         cells = known.amax(1) > 0

@@ -19,13 +19,14 @@ class Targets:
         self.heat = np.zeros((len(HEAT), shape[0] // HEAT_STRIDE, shape[1] // HEAT_STRIDE), np.float32)
         self.traits = np.zeros((TRAITS, shape[0] // TRAIT_STRIDE, shape[1] // TRAIT_STRIDE), np.float32)
         self.known = np.zeros_like(self.traits)  # the weight of each trait in the loss
+        self.annotated = np.array([name not in scene.unknown for name in HEAT], np.float32)  # and of each heat map
         for name, axis in (("x_tick", scene.x_axis), ("y_tick", scene.y_axis), ("y_tick", scene.second_axis)):
             for tick in axis.ticks:
                 self._peak(name, tick.at, 2.2)
         for point, series in zip(scene.legend_samples, scene.series, strict=False):
             marked = series.shape and series.marks and not series.dots
             self._peak("legend_sample", point, 2.6, *(self._looks(series, series.marks[0].size) if marked else ()))
-        for text in scene.texts:
+        for text in scene.texts if "text" not in scene.unknown else ():
             self._text(text)
         self._series(scene)
 
@@ -69,12 +70,13 @@ class Targets:
                 self._teach(cells, np.maximum(abs(right), abs(down)) <= 3, channel, value, 1)
 
     def _looks(self, series: TrueSeries, size: float) -> list[tuple[int | slice, object]]:
-        shape = [float(name == series.shape) for name in SHAPES]
-        return [
-            (maps.MARKER_SIZE, math.log(size * self.scale / UNIT)),
-            (maps.FILLED, series.filled),
-            (maps.SHAPE, shape),
-        ]
+        """As far as they are annotated."""
+        looks: list[tuple[int | slice, object]] = (
+            [(maps.MARKER_SIZE, math.log(size * self.scale / UNIT))] if size else []
+        )
+        if series.shape:
+            looks += [(maps.FILLED, series.filled), (maps.SHAPE, [float(name == series.shape) for name in SHAPES])]
+        return looks
 
     def _series(self, scene: Scene) -> None:
         for series in scene.series:
@@ -84,10 +86,8 @@ class Targets:
                 if mark.bar:
                     width = mark.size * self.scale
                     self._peak("bar_end", mark.at, 2.2, (maps.BAR_WIDTH, math.log(max(width, 1) / UNIT)))
-            if series.shape and series.marks:
-                dots = [(dot, series.marks[0].size) for dot in series.dots]
-                for point, size in dots or [(mark.at, mark.size) for mark in series.marks]:
-                    self._peak("marker", point, min(max(size * self.scale / 7, 1.6), 3.5), *self._looks(series, size))
+            for point, size in series.markers():
+                self._peak("marker", point, min(max(size * self.scale / 7, 1.6), 3.5), *self._looks(series, size))
             if series.path:
                 plane = np.zeros(self.heat.shape[1:], np.uint8)
                 path = (np.array(series.path) * self.scale - self.corner) / HEAT_STRIDE - 0.5

@@ -5,3 +5,4 @@ batch_size: 96
 learning_rate: 0.0015
 charts: 12000
 vega_share: 0.04
+validation_most: 60

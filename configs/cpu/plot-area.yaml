@@ -6,3 +6,4 @@ learning_rate: 0.003
 frozen: [model.backbone.conv_stem, model.backbone.bn1, model.backbone.blocks.0, model.backbone.blocks.1]
 charts: 12000
 vega_share: 0.04
+validation_most: 60

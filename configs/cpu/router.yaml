@@ -6,3 +6,4 @@ learning_rate: 0.001
 frozen: [backbone.conv_stem, backbone.bn1, backbone.blocks.0, backbone.blocks.1]  # half the time, and little to learn
 charts: 12000
 vega_share: 0.04
+validation_most: 60

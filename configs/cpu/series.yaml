@@ -7,3 +7,4 @@ learning_rate: 0.002
 frozen: [backbone.conv1, backbone.bn1]  # an eighth of the time; let them learn when starting from ImageNet
 charts: 12000
 vega_share: 0.04
+validation_most: 60

@@ -7,3 +7,4 @@ charts: 30000
 vega_share: 0  # vl-convert alone is 33 MB
 workers: 14
 checkpoint_minutes: 1
+validation_most: 60

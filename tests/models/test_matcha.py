@@ -1,3 +1,7 @@
+import shutil
+import sys
+from types import SimpleNamespace
+
 import pytest
 import torch
 from PIL import Image
@@ -8,9 +12,13 @@ from transformers import (
     Pix2StructImageProcessor,
     PreTrainedTokenizerFast,
 )
+from typer.testing import CliRunner
 
 import chartdata
+from chartdata.cli import app
+from chartdata.evidence import Decoded
 from chartdata.models import matcha
+from chartdata.models.attention import attend
 
 WORDS = ["<pad>", "</s>", "Day", "|", "Count", "<0x0A>", "Mon", "Tue", "1", "2"]
 TABLES = {
@@ -35,7 +43,7 @@ def folder(tmp_path_factory):
         vision_config=sizes | {"num_hidden_layers": 1, "num_attention_heads": 2, "initializer_range": 0.02},
     )
     model, processor = Pix2StructForConditionalGeneration(config), Pix2StructImageProcessor(max_patches=8)
-    inputs = processor([matcha.with_prompt(picture(colour)) for colour in TABLES], return_tensors="pt")
+    inputs = processor([matcha.with_prompt(picture(colour), matcha.PROMPT) for colour in TABLES], return_tensors="pt")
     rows = [torch.tensor([*map(WORDS.index, table.split()), 1]) for table in TABLES.values()]
     labels = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-100)[:, :70].contiguous()
     optimiser = torch.optim.Adam(model.parameters(), 5e-3)
@@ -54,7 +62,7 @@ def folder(tmp_path_factory):
 
 
 def test_tables_of_different_lengths_share_a_batch_and_a_runaway_is_stopped(folder):
-    short, long, runaway = matcha.Matcha(str(folder), torch.device("cpu"))(list(map(picture, TABLES)))
+    short, long, runaway = matcha.Matcha.load(str(folder)).decode(list(map(picture, TABLES)))
     assert (short.text, short.ending) == (TABLES["white"], "complete")
     assert (long.text, long.ending) == (TABLES["red"], "complete")
     assert (runaway.text, runaway.ending) == ("Day | 1", "repeating")
@@ -62,7 +70,7 @@ def test_tables_of_different_lengths_share_a_batch_and_a_runaway_is_stopped(fold
 
 def test_output_past_the_limit_is_marked_cut_off(folder, monkeypatch):
     monkeypatch.setattr(matcha, "MAX_TOKENS", 3)
-    (decoded,) = matcha.Matcha(str(folder), torch.device("cpu"))([picture("red")])
+    (decoded,) = matcha.Matcha.load(str(folder)).decode([picture("red")])
     assert (decoded.text, decoded.ending) == ("Day | Count", "cut_off")
 
 
@@ -80,10 +88,34 @@ def test_the_matcha_route_decodes_every_bar_chart_and_does_not_trust_the_table(f
     assert (chart.status, chart.weights["matcha"]) == ("check", folder.name)
 
 
+@pytest.mark.parametrize(("queries", "biased"), [(9, False), (1, True)])
+def test_the_plain_attention_agrees_with_torchs(queries, biased):
+    torch.manual_seed(0)
+    query, key, value = (torch.randn(2, 3, rows, 8).bfloat16() for rows in (queries, 9, 9))
+    bias, mask = (torch.randn(1, 3, 1, 9), torch.rand(2, 1, 1, 9) > 0.3) if biased else (None, None)
+    options = {"scaling": 1.0, "position_bias": bias, "is_causal": False}
+    plain, _ = attend(torch.nn.Module(), query, key, value, mask, **options)
+    fused, _ = attend(torch.nn.Module(), query.float(), key.float(), value.float(), mask, **options)
+    assert torch.allclose(plain.float(), fused, atol=0.05)
+
+
+@pytest.mark.parametrize(("minutes", "asked"), [(0, 0), (1.5, 4), (60, 6)])
+def test_submit_stops_asking_matcha_when_its_time_is_up(folder, examples, tmp_path, monkeypatch, minutes, asked):
+    seen = []
+    monkeypatch.setattr(matcha.Matcha, "decode", lambda _, images: seen.extend(images) or [Decoded("")] * len(images))
+    monkeypatch.setattr(sys.modules["chartdata.cli.submit"], "time", SimpleNamespace(monotonic=lambda: 30 * len(seen)))
+    for number in range(6):
+        shutil.copy(examples / "bars.png", tmp_path / f"{number}.png")
+    options = ["--route=matcha", f"--matcha={folder}", f"--matcha-minutes={minutes}", "--device=cpu"]
+    CliRunner().invoke(app, ["submit", str(tmp_path), f"--out={tmp_path / 's.csv'}", *options], catch_exceptions=False)
+    assert len(seen) == asked
+    assert (tmp_path / "s.csv").read_text().count("Ash;Birch;Cedar;Maple;Oak") == 6
+
+
 def test_equal_values_in_different_rows_are_not_a_runaway():
     assert matcha.runaway_start([token for row in range(40) for token in (100 + row, 3, 8, 5)]) is None
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(chartdata.ModelError, match="does not hold a whole Matcha model"):
-        matcha.Matcha(str(tmp_path), torch.device("cpu"))
+        matcha.Matcha.load(str(tmp_path))

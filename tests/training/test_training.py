@@ -1,90 +1,113 @@
-from pathlib import Path
+import json
+from dataclasses import asdict
 
 import pytest
 import torch
+import yaml
 from safetensors.torch import load_file
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+import chartdata
 from chartdata import UsageError
 from chartdata.models import store
-from chartdata.synth.dice import Dice
+from chartdata.training import checkpoint, train
 from chartdata.training import recipe as recipes
-from chartdata.training.donut import DonutTask, LabelCrops
-from chartdata.training.loop import fit
 from chartdata.training.optimiser import orthogonalised
-from chartdata.training.recipe import Recipe
-from chartdata.training.run import TASKS, build, train
+from chartdata.training.report import Report
+from chartdata.training.run import TASKS, follow, task_for
+from chartdata.training.schedule import rate
+from tiny import MARKERS, MODELS, published_matcha, tiny
 
-TINY = {
-    "router": {"backbone": "mobilenetv3_small_050", "size": 64},
-    "plot-area": {"backbone": "mobilenetv3_small_050", "size": 128, "channels": 8, "cells": 1},
-    "series": {"backbone_args": {"layers": [1, 1, 1, 1], "channels": [8, 8, 8, 8]}, "channels": 8},
-    "donut": {"stem": [8, 16, 16], "width": 48, "encoder_layers": 1},
-}
+BUNDLED = sorted(recipes.find("cpu", "series").parent.parent.glob("*/*.yaml"))
 
 
-def tiny(network, **changes):
-    settings = {
-        "model": TINY[network],
-        "start": "random",
-        "steps": 4,
-        "batch_size": 4,
-        "learning_rate": 3e-3,
-        "crop": 64,
-    }
-    return Recipe(network=network, **settings | changes)
+def build(recipe):
+    return task_for(recipe).build(recipe).network
 
 
-@pytest.mark.parametrize("network", TASKS)
-def test_training_changes_the_weights_and_writes_them_loadably(network, generated, tmp_path):
-    train(tiny(network), tmp_path, generated, "cpu")
-    before, after = build(tiny(network)), store.read(TASKS[network].kind, tmp_path / network)
+@pytest.mark.parametrize("changes", [{"network": name} for name in MODELS] + [{"network": "series", "head": "boxes"}])
+@pytest.mark.parametrize("data", ["generated", "competition"])
+def test_training_changes_the_weights_and_writes_them_loadably(changes, data, request, tmp_path):
+    model = {"model": MARKERS} if "head" in changes else {}
+    recipe = tiny(**changes, **model, data=request.getfixturevalue(data), validation_share=0.3)
+    before, after = build(recipe), store.read(task_for(recipe).kind, follow(recipe, tmp_path, device="cpu"))
     moved = [(a - b).abs().max() for a, b in zip(before.parameters(), after.parameters(), strict=True)]
     assert 1e-3 < max(moved) < 1
 
 
-def test_donut_learns_to_read(tmp_path):
-    recipe = tiny("donut", steps=150, learning_rate=1e-2)
-    donut = build(recipe)
-    batch = LabelCrops(recipe, donut.config, []).batch(Dice(3))[:1]
-
-    class Repeated:
-        def __getitem__(self, _):
-            return batch
-
-    fit(DonutTask(donut), Repeated(), recipe, tmp_path, "cpu")
-    pixels, texts = batch[0]
-    assert [text for text, _ in donut.eval().read(list(pixels[:, 0].numpy()))] == texts
-
-
-def test_a_resumed_run_ends_where_an_unbroken_one_does(generated, tmp_path, monkeypatch):
-    recipe = tiny("series", steps=6, checkpoint_minutes=1e-9)
-    train(recipe, tmp_path / "whole", generated, "cpu")
-    lessons = TASKS["series"].lessons
+@pytest.mark.parametrize("network", ["series", "matcha"])
+def test_a_resumed_run_ends_where_an_unbroken_one_does(network, competition, tmp_path, monkeypatch):
+    own = {"start": str(published_matcha(tmp_path / "base")), "lora": {}} if network == "matcha" else {}
+    recipe = tiny(
+        network, data=competition, steps=6, accumulate=2, checkpoint_minutes=1e-9, schedule="one-cycle", **own
+    )
+    follow(recipe, tmp_path / "whole", device="cpu")
+    lessons = TASKS[network].lessons
     make = lessons.__getitem__
 
     def interrupted(self, index):
-        if index == 3:
+        if index == 7:
             raise KeyboardInterrupt
         return make(self, index)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(lessons, "__getitem__", interrupted)
-        train(recipe, tmp_path / "broken", generated, "cpu")
-    train(recipe, tmp_path / "broken", generated, "cpu", resume=True)
-    whole, broken = (load_file(tmp_path / name / "series" / store.WEIGHTS) for name in ("whole", "broken"))
+        follow(recipe, tmp_path / "broken", device="cpu")
+    train(network, tmp_path / "broken", device="cpu", resume=True)
+    whole, broken = (load_file(tmp_path / name / network / checkpoint.NAME) for name in ("whole", "broken"))
     assert all(torch.equal(whole[name], broken[name]) for name in whole)
 
 
+def test_the_best_weights_are_kept_and_the_checkpoint_holds_the_last(competition, tmp_path, monkeypatch):
+    scores, heads = iter([0.2, 0.9, 0.5]), []
+
+    def validate(task, _):
+        heads.append(task.network.head.weight.detach().clone())
+        return Report({"accuracy": next(scores)})
+
+    monkeypatch.setattr(TASKS["router"], "validate", validate)
+    monkeypatch.setattr("chartdata.training.schedule.FEWEST_STEPS_BETWEEN_VALIDATIONS", 1)
+    folder = follow(
+        tiny("router", data=competition, steps=6, validations=3, validation_share=0.25), tmp_path, device="cpu"
+    )
+    assert torch.equal(load_file(folder / store.WEIGHTS)["head.weight"], heads[1].half())
+    assert torch.equal(load_file(folder / checkpoint.NAME)["network/head.weight"], heads[2])
+    assert json.loads((folder / "metrics.json").read_text())["step"] == 4
+
+
+def test_a_run_leaves_its_resolved_recipe_and_tensorboard_samples(competition, tmp_path):
+    recipe = tiny("router", data=competition, steps=None, epochs=2, batch_size=2, validation_share=0.25)
+    folder = follow(recipe, tmp_path, device="cpu")
+    saved = yaml.safe_load((folder / "recipe.yaml").read_text())
+    assert (saved["steps"], saved["data"], saved["model"]["labels"][-1]) == (3, str(competition), "other")
+    tags = EventAccumulator(str(folder / "logs")).Reload().Tags()
+    assert {"loss/type", "validation/accuracy", "learning_rate"} <= set(tags["scalars"])
+    assert tags["images"] == ["sample/1"]
+
+
 def test_a_time_budget_ends_the_run_and_charts_are_generated_when_none_are_given(tmp_path):
-    train(tiny("router", steps=None, minutes=0.005, charts=3, vega_share=0), tmp_path, device="cpu")
+    follow(tiny("router", steps=None, minutes=0.005, charts=3, vega_share=0), tmp_path, device="cpu")
     assert len(list(tmp_path.glob("charts-*/images/*.png"))) == 3
     assert (tmp_path / "router" / store.WEIGHTS).exists()
 
 
 def test_earlier_weights_are_not_overwritten(generated, tmp_path):
-    train(tiny("router", steps=1), tmp_path, generated, "cpu")
+    folder = follow(tiny("router", steps=1, data=generated), tmp_path, device="cpu")
     with pytest.raises(UsageError, match="--resume"):
-        train(tiny("router", steps=1), tmp_path, generated, "cpu")
+        follow(tiny("router", steps=1, data=generated), tmp_path, device="cpu")
+    (folder / checkpoint.NAME).unlink()
+    with pytest.raises(UsageError, match="no checkpoint"):
+        train("router", tmp_path, resume=True)
+
+
+def test_weights_names_the_networks_that_it_takes(competition, extractor, tmp_path, caplog):
+    follow(tiny("router", data=competition, steps=1), tmp_path, device="cpu")
+    with caplog.at_level("INFO", "chartdata"):
+        chartdata.models.networks.log.addHandler(caplog.handler)  # the command line stops messages from propagating
+        own = chartdata.Extractor(weights=tmp_path).observer.networks.fingerprints
+        chartdata.models.networks.log.removeHandler(caplog.handler)
+    assert f"using router from {tmp_path}" in caplog.messages
+    assert [name for name, mark in extractor.observer.networks.fingerprints.items() if own[name] != mark] == ["router"]
 
 
 def test_a_deeper_network_starts_out_as_the_shipped_one():
@@ -95,18 +118,47 @@ def test_a_deeper_network_starts_out_as_the_shipped_one():
 
 
 @pytest.mark.parametrize("name", ["cpu", "gpu"])
-@pytest.mark.parametrize("network", TASKS)
+@pytest.mark.parametrize("network", MODELS)
 def test_bundled_recipes_build_networks_within_the_size_limit(name, network, tmp_path):
-    store.write(build(recipes.load(recipes.bundled(name, network))), tmp_path)
+    store.write(build(recipes.load(recipes.find(name, network))), tmp_path)
     assert (tmp_path / store.WEIGHTS).stat().st_size < 8e6  # a quarter of the 32 MB for all
+
+
+@pytest.mark.parametrize("path", [path for path in BUNDLED if path.parent.name == "a100"], ids=lambda path: path.stem)
+def test_a100_recipes_use_bf16_and_one_cycle(path):
+    recipe = recipes.load(path)
+    assert (recipe.precision, recipe.schedule, path.stem.startswith(recipe.network)) == ("bf16", "one-cycle", True)
+
+
+@pytest.mark.parametrize("name", ["a100/plot-area", "a100/series-boxes"])
+def test_the_efficientnetv2_recipes_build_detectors_in_which_every_weight_learns(name):
+    recipe = recipes.load(recipes.find(name, ""), start="random")
+    detector = build(recipe.model_copy(update={"model": recipe.model | {"size": 128}}))
+    boxes, labels = [torch.tensor([[20.0, 20, 34, 34]])] * 2, [torch.tensor([0])] * 2
+    known = torch.ones(2, len(detector.labels), dtype=torch.bool)
+    sum(detector.losses(torch.randn(2, 3, 128, 128), boxes, labels, known).values()).backward()
+    assert asdict(detector.config)["backbone"].startswith("tf_efficientnetv2_s")
+    assert all(weight.grad is not None for weight in detector.parameters())
+
+
+def test_one_cycle_rises_to_the_learning_rate_and_falls_to_nothing():
+    recipe = tiny("router", steps=100, schedule="one-cycle", learning_rate=1)
+    rates = [rate(recipe, checkpoint.Progress(step)) for step in (0, 10, 55, 100)]
+    assert rates == pytest.approx([0.04, 1, 0.5, 0], abs=0.01)
 
 
 @pytest.mark.parametrize(
     ("lines", "cause"),
-    [("steps: 1\nepochs: 3", "epochs: Extra"), ("", "budget"), ("steps: 1\nformat_version: 2", "format_version")],
+    [
+        ("steps: 1\nepoch: 3", "epoch: Extra"),
+        ("", "budget"),
+        ("steps: 1\nformat_version: 2", "format_version"),
+        ("steps: 1\nlora: {rank: 4}", "for Matcha"),
+        ("steps: 1\nhead: boxes", "for the series detector"),
+    ],
 )
 def test_a_wrong_recipe_is_refused_by_key(tmp_path, lines, cause):
-    path = Path(tmp_path, "recipe.yaml")
+    path = tmp_path / "recipe.yaml"
     path.write_text(f"network: router\nbatch_size: 2\nlearning_rate: 1e-3\n{lines}")
     with pytest.raises(UsageError, match=cause):
         recipes.load(path)

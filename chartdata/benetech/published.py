@@ -1,0 +1,84 @@
+"""A Scene from the competition's own annotations, which say less than our generator does."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from chartdata.alphabet import plain
+from chartdata.benetech.scene import Point, Scene, TrueAxis, TrueMark, TrueSeries, TrueTick
+from chartdata.evidence import CHART_TYPES, OTHER, Box, Role, Text
+
+# Text is annotated by the block, not the line, and not all of it. A line is given only where it crosses a tick.
+NEVER_ANNOTATED = ["text", "line", "error_end", "legend_sample", "legend"]
+ROLES: dict[str, Role] = {"axis_title": "axis_title", "chart_title": "chart_title", "legend_label": "legend"}
+CAPITALS = 0.7  # our text boxes are as high as a capital, which is this share of a polygon
+NOTHING = math.nan  # values are in the annotation's data-series, in an order of their own
+
+
+def _box(given: dict[str, Any]) -> Box:
+    left, top, width, height = (float(given[key]) for key in ("x0", "y0", "width", "height"))  # some are strings
+    return Box(left, top, left + width, top + height)
+
+
+def _point(given: dict[str, Any]) -> Point:
+    return float(given["x"]), float(given["y"])
+
+
+def _text(given: dict[str, Any]) -> Text:
+    """An upright polygon starts at its top left whichever way its text runs. Tall ones nearly always read upwards."""
+    corners = np.array([[given["polygon"][f"{name}{i}"] for name in "xy"] for i in range(4)], float)
+    along, down = corners[1] - corners[0], corners[3] - corners[0]
+    width, height, angle = math.hypot(*along), math.hypot(*down), math.degrees(math.atan2(-along[1], along[0]))
+    says = plain(" ".join(str(given["text"]).split()))
+    if height > 1.2 * width and len(says) > 2:
+        width, height, angle = height, width, angle + 90 if angle <= 0 else angle - 90
+    (x, y), height = corners.mean(0).tolist(), height * CAPITALS
+    return Text(x=x, y=y, width=width, height=height, angle=angle, role=ROLES.get(given["role"], "other"), text=says)
+
+
+def _swapped(axes: list[dict[str, Any]]) -> bool:
+    """In real horizontal bar charts, `x-axis` holds the vertical axis's ticks."""
+    spreads = [np.ptp([_point(tick["tick_pt"]) for tick in axis["ticks"]] or [(0, 0)], axis=0) for axis in axes]
+    return bool(spreads[0][1] + spreads[1][0] > spreads[0][0] + spreads[1][1])
+
+
+def _bars(boxes: list[Box], turned: bool) -> list[TrueMark]:
+    """A bar ends on the side away from the level that most bars share."""
+    spans = np.array([(box.left, box.right) if turned else (box.bottom, box.top) for box in boxes]).reshape(-1, 2)
+    levels = spans.T.ravel()
+    base = max(levels, key=lambda level: np.sum(abs(levels - level) <= 1.5), default=0)
+    marks = []
+    for box, span in zip(boxes, spans.tolist(), strict=True):
+        end = max(span, key=lambda level: abs(level - base))
+        at = (end, (box.top + box.bottom) / 2) if turned else ((box.left + box.right) / 2, end)
+        marks.append(TrueMark(NOTHING, NOTHING, at, box.height if turned else box.width, box))
+    return marks
+
+
+def published_scene(document: dict[str, Any]) -> Scene:
+    kind = document["chart-type"] if document["chart-type"] in CHART_TYPES else OTHER
+    scene = Scene(kind, source=document.get("source", "extracted"), unknown=[*NEVER_ANNOTATED])
+    scene.plot_area = _box(document["plot-bb"]) if document.get("plot-bb") else None
+    scene.unknown += ["plot_area"] * (scene.plot_area is None)
+    scene.texts = [_text(text) for text in document.get("text", [])]
+    places = {text["id"]: place for place, text in enumerate(document.get("text", []))}
+    axes = [document.get("axes", {}).get(f"{name}-axis", {"ticks": []}) for name in "xy"]
+    roles: tuple[Role, Role] = "x_label", "y_label"
+    for role, given in zip(roles, axes[::-1] if _swapped(axes) else axes, strict=True):
+        axis = TrueAxis()
+        for tick in (tick for tick in given["ticks"] if tick["id"] in places):
+            place = places[tick["id"]]
+            scene.texts[place] = replace(scene.texts[place], role=role)
+            axis.ticks.append(TrueTick(_point(tick["tick_pt"]), scene.texts[place].text, [place]))
+        setattr(scene, f"{role[0]}_axis", axis)
+        if not axis.ticks or given.get("tick-type") == "separators":  # those stand between labels
+            scene.unknown.append(f"{role[0]}_tick")
+    drawn = document.get("visual-elements", {})
+    points = [_point(at) for key in ("scatter points", "dot points") for group in drawn.get(key, []) for at in group]
+    bars = _bars(list(map(_box, drawn.get("bars", []))), kind == "horizontal_bar")
+    marks = bars + [TrueMark(NOTHING, NOTHING, at) for at in points]
+    scene.series = [TrueSeries("", (0, 0, 0), marks=marks, marked=bool(points))]
+    scene.unknown += ["marker"] * (not points and not bars) + ["bar_end"] * (not bars and kind.endswith("bar"))
+    return scene

@@ -1,0 +1,62 @@
+"""A detector's own predictions, as a table."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from chartdata.errors import ImageError, UsageError
+from chartdata.evidence import SURE, Box, Marker
+from chartdata.io.images import decode
+from chartdata.models.detections import Detections
+from chartdata.models.device import choose_device
+from chartdata.models.networks import Folder, Networks, Weights, as_folders
+from chartdata.observer import Observer
+
+CORNERS = ["xmin", "ymin", "xmax", "ymax"]
+
+
+def boxed(markers: Sequence[Marker]) -> Detections:
+    corners = np.array([Box.around([(marker.x, marker.y)], marker.size / 2) for marker in markers]).reshape(-1, 4)
+    return Detections(corners, np.array([marker.score for marker in markers]), np.zeros(len(markers), int))
+
+
+def as_frame(files: Sequence[str], found: Sequence[Detections], classes: Sequence[str]) -> pd.DataFrame:
+    rows = [
+        (file, label + 1, classes[label], score, *corners)
+        for file, boxes in zip(files, found, strict=True)
+        for corners, score, label in zip(*(column.tolist() for column in boxes), strict=True)
+    ]
+    frame = pd.DataFrame(rows, columns=["file", "labels", "name", "score", *CORNERS])
+    return frame.astype({"labels": int} | dict.fromkeys(["score", *CORNERS], float))
+
+
+def detect(
+    files: Iterable[Folder],
+    network: Literal["plot-area", "series"] = "series",
+    *,
+    weights: Weights = None,
+    root: Folder = "",
+    threshold: float | None = None,
+    device: str = "auto",
+) -> pd.DataFrame:
+    """One row a box, for files below `root`. The default threshold is the one stored with the weights."""
+    if network not in ("plot-area", "series"):
+        raise UsageError(f"unknown detector {network!r}: use plot-area or series")
+    networks = Networks.load(choose_device(device), as_folders(weights))
+    detector = networks.plot_area if network == "plot-area" else networks.markers
+    lowest = threshold if threshold is not None else detector.threshold if detector else SURE
+    names, found = [str(file) for file in ([files] if isinstance(files, str | Path) else files)], []
+    for name in names:
+        try:
+            pixels = next(decode(Path(root, name).read_bytes()))
+        except (ImageError, OSError) as error:
+            raise ImageError(f"{name}: {error}") from None
+        if detector:
+            (boxes,) = detector.detect([pixels])
+        else:
+            boxes = boxed(Observer(networks).observe([pixels], "scatter")[0].markers)
+        found.append(boxes.only(boxes.scores >= lowest))
+    return as_frame(names, found, detector.labels if detector else ["marker"])

@@ -1,0 +1,48 @@
+"""Several checkpoints of one detector, used as one."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+import numpy as np
+
+from chartdata.errors import ModelError
+from chartdata.measure.fusion import fused
+from chartdata.measure.maps import Maps
+from chartdata.models.detections import Detections, Detector
+from chartdata.models.series import SeriesDetector
+
+SAME_BOX = 0.5  # IoU
+
+
+class FusedBoxes:
+    """Weighted boxes fusion. A box's score is its mean over the members, so the threshold is their mean too."""
+
+    def __init__(self, members: Sequence[Detector]) -> None:
+        from ensemble_boxes import weighted_boxes_fusion  # late: it imports numba, and is in the train extra
+
+        self.members, self.fuse = members, weighted_boxes_fusion
+        self.labels, self.threshold = members[0].labels, fmean(member.threshold for member in members)
+        if any(member.labels != self.labels for member in members):
+            listed = " and ".join(f"({', '.join(member.labels)})" for member in members)
+            raise ModelError(f"detectors can be fused only if they have the same classes; these have {listed}")
+
+    def _fused(self, picture: np.ndarray, opinions: Sequence[Detections]) -> Detections:
+        extent = np.tile(picture.shape[1::-1], 2)
+        whole = [found.only((found.corners[:, 2:] - found.corners[:, :2]).min(1) > 0) for found in opinions]
+        corners, scores, labels = zip(*whole, strict=True)
+        shares, scores, labels = self.fuse([boxes / extent for boxes in corners], scores, labels, iou_thr=SAME_BOX)
+        return Detections(shares * extent, np.asarray(scores), np.asarray(labels, int))
+
+    def detect(self, pictures: Sequence[np.ndarray]) -> list[Detections]:
+        by_picture = zip(*(member.detect(pictures) for member in self.members), strict=True)
+        return list(map(self._fused, pictures, by_picture))
+
+
+class FusedMaps:
+    """Dense detectors have no boxes, so their heat is averaged."""
+
+    def __init__(self, members: Sequence[SeriesDetector]) -> None:
+        self.members, self.threshold = members, fmean(member.threshold for member in members)
+
+    def survey(self, pictures: Sequence[np.ndarray], scales: Sequence[float]) -> list[Maps]:
+        return list(map(fused, zip(*(member.survey(pictures, scales) for member in self.members), strict=True)))

@@ -1,0 +1,86 @@
+"""Chooses the networks to run: those in the user's folders, and the shipped ones for the rest."""
+
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+
+from chartdata.errors import ModelError, UsageError
+from chartdata.models import store
+from chartdata.models.detections import Detector
+from chartdata.models.donut import Donut
+from chartdata.models.efficientdet import MarkerDetector, PlotAreaDetector
+from chartdata.models.ensemble import FusedBoxes, FusedMaps
+from chartdata.models.large_donut import LargeDonut
+from chartdata.models.reading import Reader
+from chartdata.models.router import Router
+from chartdata.models.series import SeriesDetector
+
+log = logging.getLogger(__name__)
+Folder = str | os.PathLike[str]
+Weights = Folder | Sequence[Folder] | None
+KINDS: dict[tuple[str, str], type[store.Network]] = {
+    (kind.name, kind.variant): kind
+    for kind in (Router, PlotAreaDetector, SeriesDetector, MarkerDetector, Donut, LargeDonut)
+}
+NAMES = ("router", "plot-area", "series", "donut", "matcha")
+
+
+def as_folders(weights: Weights) -> list[Path]:
+    listed = [weights] if isinstance(weights, str | os.PathLike) else weights or ()
+    return [Path(folder) for folder in listed if folder]
+
+
+def _held(folders: Sequence[Path], name: str, several: bool = False) -> list[Path]:
+    held = list(dict.fromkeys(folder / name for folder in folders if (folder / name).is_dir()))
+    if held[1:] and not several:
+        raise UsageError(f"{held[0]} and {held[1]} are both a {name} network, and only detectors can be fused")
+    if held:
+        log.info("using %s from %s", name, " and ".join(str(folder.parent) for folder in held))
+    return held
+
+
+def own_matcha(folders: Sequence[Path]) -> Path | None:
+    return next(iter(_held(folders, "matcha")), None)
+
+
+@dataclass
+class Networks:
+    router: Router
+    plot_area: Detector
+    series: SeriesDetector | FusedMaps
+    markers: Detector | None  # a series detector with a box head
+    donut: Reader
+    fingerprints: dict[str, str]
+
+    @classmethod
+    def load(cls, device: torch.device, folders: Sequence[Path] = ()) -> Self:
+        for folder in folders:
+            if not any((folder / name).is_dir() for name in NAMES):
+                raise ModelError(f"{folder} holds no network: it needs a folder named one of {', '.join(NAMES)}")
+        loaded: dict[str, list[Any]] = defaultdict(list)
+        prints = defaultdict(list)
+
+        def add(name: str, folder: Path) -> None:
+            if not (kind := KINDS.get((name, store.variant_in(folder)))):
+                raise ModelError(f"{folder} holds no {name} network that this chartdata knows")
+            role = "markers" if kind is MarkerDetector else name
+            loaded[role].append(store.read(kind, folder).to(device))
+            prints[role].append(store.fingerprint(folder / store.WEIGHTS))
+
+        for name in NAMES[:-1]:
+            for folder in _held(folders, name, several=name in ("plot-area", "series")):
+                add(name, folder)
+            if not loaded[name]:
+                add(name, store.shipped() / name)
+
+        def one(role: str, fuse: Any = None) -> Any:
+            return fuse(loaded[role]) if loaded[role][1:] else next(iter(loaded[role]), None)
+
+        networks = one("plot-area", FusedBoxes), one("series", FusedMaps), one("markers", FusedBoxes)
+        return cls(one("router"), *networks, one("donut"), {role: "+".join(each) for role, each in prints.items()})

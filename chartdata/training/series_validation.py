@@ -1,0 +1,55 @@
+"""Scores the dense series detector as part of the pipeline, with the shipped networks in the other places."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+
+from chartdata.benetech import metric, submission
+from chartdata.benetech.annotations import read_answer
+from chartdata.detection import boxed
+from chartdata.evidence import SURE, ChartType, Evidence
+from chartdata.geometry.reading import read
+from chartdata.measure import peaks
+from chartdata.models.detections import marker_classes
+from chartdata.models.networks import Networks
+from chartdata.models.series import SeriesDetector
+from chartdata.observer import Observer
+from chartdata.training.examples import Annotated, Boxed, Example
+from chartdata.training.report import Report, outlined
+from chartdata.training.threshold import points_score, tuned
+
+
+def _points(truth: np.ndarray, evidence: Evidence, threshold: float) -> float:
+    found = np.array([(marker.x, marker.y) for marker in evidence.markers if marker.score >= threshold])
+    return points_score((truth[:, :2] + truth[:, 2:]) / 2, found.reshape(-1, 2))
+
+
+def _score(example: Example, truth: np.ndarray, evidence: Evidence, threshold: float) -> float:
+    if not isinstance(example, Annotated):
+        return _points(truth, evidence, threshold)
+    if evidence.chart_type == "scatter":
+        evidence = replace(evidence, markers=peaks.rescored(evidence.markers, threshold))
+    return metric.chart_score(read_answer(example.annotation), submission.answer(read(evidence, "geometry")))
+
+
+def validate_series(network: SeriesDetector, examples: Sequence[Example], first_threshold: float) -> Report:
+    """Also tunes the network's threshold. The charts' types are taken as known."""
+    network.config = replace(network.config, threshold=SURE)  # which leaves scores as the network gives them
+    observer, report, seen = Observer(replace(Networks.load(network.device), series=network)), Report(), []
+    for example in examples:
+        (evidence,) = observer.observe([pixels := example.pixels()], cast(ChartType, example.scene().chart_type))
+        truth = example.boxes(
+            marker_classes(list(example.named)) if isinstance(example, Boxed) else ["marker"], pixels
+        ).corners
+        seen.append((example, truth, evidence))
+        spots = [spot for spot in evidence.x_ticks + evidence.y_ticks + evidence.bar_ends if spot.score >= SURE]
+        others = np.reshape([(spot.x - 2, spot.y - 2, spot.x + 2, spot.y + 2) for spot in spots], (-1, 4))
+        markers = boxed([marker for marker in evidence.markers if marker.score >= SURE]).corners
+        report.show(outlined(pixels, truth, np.concatenate([markers, others])))
+    plots = [(truth, evidence) for _, truth, evidence in seen if evidence.chart_type == "scatter"]
+    threshold = tuned(lambda at: [_points(*plot, at) for plot in plots], first_threshold, peaks.FLOOR)
+    network.config = replace(network.config, threshold=threshold)
+    report.figures = {"score": float(np.mean([_score(*chart, threshold) for chart in seen])), "threshold": threshold}
+    return report

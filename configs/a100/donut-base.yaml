@@ -1,0 +1,14 @@
+format_version: 1
+network: donut
+start: naver-clova-ix/donut-base
+steps: 30000
+batch_size: 64
+learning_rate: 0.00005
+clip: 1
+charts: 30000
+generated_share: 0.6
+precision: bf16
+optimiser: adamw
+schedule: one-cycle
+workers: 10
+checkpoint_minutes: 10

@@ -1,0 +1,12 @@
+format_version: 1
+network: donut
+steps: 60000
+batch_size: 512
+learning_rate: 0.001
+charts: 30000
+generated_share: 0.6
+precision: bf16
+optimiser: adamw
+schedule: one-cycle
+workers: 10
+checkpoint_minutes: 10

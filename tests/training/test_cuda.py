@@ -1,0 +1,51 @@
+import subprocess
+import sys
+
+import pytest
+import torch
+import yaml
+
+import chartdata
+from tiny import MARKERS, published_donut, published_matcha, tiny
+
+pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+RECIPES = {
+    "router": lambda _: tiny("router"),
+    "plot-area": lambda _: tiny("plot-area"),
+    "series": lambda _: tiny("series"),
+    "series-boxes": lambda _: tiny("series", head="boxes", model=MARKERS),
+    "donut": lambda _: tiny("donut"),
+    "donut-base": lambda base: tiny("donut", model={}, start=str(published_donut(base))),
+    "matcha": lambda base: tiny("matcha", start=str(published_matcha(base)), gradient_checkpointing=True),
+    "matcha-lora": lambda base: tiny("matcha", start=str(published_matcha(base)), lora={}),
+}
+
+
+def trained(recipe, competition, tmp_path, *launcher):
+    """In a process of its own: accelerate keeps to the first device that it is given."""
+    settings = recipe.model_dump(mode="json") | {"data": str(competition), "validation_share": 0.25}
+    (path := tmp_path / "recipe.yaml").write_text(yaml.safe_dump(settings))
+    train = ["-m", "chartdata", "train", recipe.network, f"--config={path}", f"--out={tmp_path}", "--device=cuda"]
+    subprocess.run([sys.executable, *launcher, *train], check=True)
+    return tmp_path
+
+
+@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("device", ["cuda", "cpu"])
+def test_a_network_trained_on_the_gpu_runs_on_either_device(name, device, competition, examples, tmp_path):
+    recipe = RECIPES[name](tmp_path / "base")
+    route = "matcha" if recipe.network == "matcha" else "geometry"
+    extractor = chartdata.Extractor(weights=trained(recipe, competition, tmp_path), device=device, route=route)
+    charts = extractor.extract_many([examples / "bars.png", examples / "scatter.png"])
+    assert "failed" not in [chart.status for chart in charts]
+
+
+@pytest.mark.skipif(torch.cuda.device_count() < 2, reason="needs two GPUs")
+def test_two_gpus_train_one_model(competition, tmp_path):
+    launcher = ["-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes=2"]
+    assert (trained(tiny("series"), competition, tmp_path, *launcher) / "series" / "metrics.json").exists()
+
+
+def test_a_box_head_finds_the_same_boxes_on_the_gpu(examples):
+    on_cpu, on_gpu = (chartdata.detect([examples / "bars.png"], "plot-area", device=name) for name in ("cpu", "cuda"))
+    assert on_gpu.iloc[0, -4:].tolist() == pytest.approx(on_cpu.iloc[0, -4:].tolist(), abs=2)
