@@ -11,7 +11,7 @@ import torch
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
 from peft.tuners.lora import LoraLayer
 from PIL import Image
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
@@ -33,6 +33,7 @@ from chartdata.training.task import Lessons, Task, configured
 from chartdata.training.true_table import true_table, written
 
 Batch = tuple[Tensor, Tensor, list[str], float]
+RIVALS = 5
 NOT_WORDS = re.compile(rf"\| (?:[-\d.]+|nan)(?= \|| {ROW_END}|$)| ?\|| ?{ROW_END} ?")
 
 
@@ -51,11 +52,22 @@ def table_score(truth: Table, guess: Table) -> float:
     return (labels + values) / 2
 
 
+def _worth(table: Table) -> float:
+    """A picture costs the same however little it holds. Many long values teach the most, and tangled series the least."""
+    return sum(len(f"{row.values[0] or 0:.0f}") + 3 for row in table.rows) ** 1.5 / len(table.names)
+
+
 class Tables(Lessons):
     def _lesson(self, dice: Dice) -> tuple[Tensor, str]:
         """Generated charts are shrunk to the text size of real ones, which with `max_zoom` saves patches."""
         example = self.charts.pick(dice)
         table, scene = _truth(example)
+        if scene.source == OURS:
+            rivals = [
+                (example, table, scene),
+                *((e, *_truth(e)) for e in dice.choices(self.charts.generated, k=RIVALS)),
+            ]
+            ((example, table, scene),) = dice.choices(rivals, [_worth(table) for _, table, _ in rivals])
         pixels, heights = example.pixels(), [text.height for text in scene.texts if text.role.endswith("_label")]
         if scene.source == OURS:
             pixels = rescaled(pixels, min(1, dice.uniform(7.5, 11) / float(np.median(heights))))
@@ -122,7 +134,7 @@ class MatchaTask(Task[Matcha]):
         with replacing_all(folder) as draft:
             if isinstance(model, PeftModel):
                 tensors = get_peft_model_state_dict(model, save_embedding_layers=False)
-                save_file({name: t.half().cpu().contiguous() for name, t in tensors.items()}, draft / matcha.ADAPTER)
+                (draft / matcha.ADAPTER).write_bytes(save({name: t.half().cpu() for name, t in tensors.items()}))
                 replace(model.peft_config["default"], base_model_name_or_path=None).save_pretrained(str(draft))
                 store.write_config(self.network, draft / store.SETTINGS)
             else:

@@ -1,6 +1,7 @@
 """The table that Matcha should write for a chart, in the competition's conventions."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -58,7 +59,10 @@ def _published(example: Annotated) -> Columns | None:
 
 
 def _shown(value: float, scene: Scene, axis: TrueAxis, largest: float) -> float:
-    """The value as it is printed, or else with the digits that a pixel supports."""
+    """The value as it is printed, or else with the decimals that a pixel supports.
+
+    Whole digits are never rounded to zeros: Matcha would learn that zero is the likeliest digit, and write round numbers.
+    """
     if float(f"{value:.5g}") == value:
         return value
     printed = [text.text for text in scene.texts if text.role == "value"]
@@ -68,9 +72,9 @@ def _shown(value: float, scene: Scene, axis: TrueAxis, largest: float) -> float:
             return number.value
     ends = [numbers.parse(tick.label, convention) for tick in axis.ticks[:: max(len(axis.ticks) - 1, 1)]]
     if axis.scale == "log" or len(ends) < 2 or not (ends[0] and ends[1]) or ends[0] == ends[1]:
-        return numbers.supported(value, (abs(value) if axis.scale == "log" else largest) / 100)
+        return numbers.supported(value, min((abs(value) if axis.scale == "log" else largest) / 100, 1))
     length = max(math.dist(axis.ticks[0].at, axis.ticks[-1].at), 1)
-    return numbers.supported(value, min(abs(ends[1].value - ends[0].value) / length, largest / 30))
+    return numbers.supported(value, min(abs(ends[1].value - ends[0].value) / length, largest / 30, 1))
 
 
 def true_table(example: Annotated, scene: Scene) -> Table | None:
@@ -102,10 +106,12 @@ def _axis_title(scene: Scene, upright: bool) -> str:
 
 
 def written(table: Table, scene: Scene, layout: Layout) -> str:
-    lines = [
-        [row.label, *("nan" if value is None else np.format_float_positional(value, trim="-") for value in row.values)]
-        for row in table.rows
-    ]
+    """Values share their number of decimals, so that Matcha has no reason to stop early."""
+    spell = partial(np.format_float_positional, trim="-")
+    if "log" not in (scene.x_axis.scale, scene.y_axis.scale):
+        decimals = max(len(spell(value or 0).partition(".")[2]) for row in table.rows for value in row.values)
+        spell = partial(np.format_float_positional, precision=decimals, unique=False, trim="k" if decimals else "-")
+    lines = [[row.label, *("nan" if value is None else spell(value) for value in row.values)] for row in table.rows]
     if layout == "deplot":
         corner = _axis_title(scene, scene.chart_type == "horizontal_bar") or "Characteristic"
         lines = [["TITLE", table.title], [corner, *table.names], *lines]

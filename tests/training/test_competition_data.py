@@ -51,7 +51,7 @@ def test_a_bar_below_zero_ends_at_its_bottom(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("bars", "Mon | 2 <0x0A> Tue | 7.5 <0x0A> Wed | 4"),
+        ("bars", "Mon | 2.0 <0x0A> Tue | 7.5 <0x0A> Wed | 4.0"),
         ("histogram", "0 | 3 <0x0A> 5 | 9 <0x0A> 10 | 1 <0x0A> 15 | nan"),
         ("turned", "Oak | 8 <0x0A> Elm | 3"),
     ],
@@ -76,7 +76,7 @@ def line_scene(**changes):
 
 def test_a_generated_line_has_a_value_at_each_tick_that_it_reaches_in_the_digits_that_show():
     scene = line_scene(texts=[Text(0, 0, role="value", text="35.99")])
-    assert written(true_table(None, scene), scene, "rows") == "b | 15.1 <0x0A> c | 25.4 <0x0A> d | 35.99"
+    assert written(true_table(None, scene), scene, "rows") == "b | 15.10 <0x0A> c | 25.40 <0x0A> d | 35.99"
 
 
 def test_matcha_is_not_taught_values_that_the_picture_does_not_show():

@@ -39,7 +39,7 @@ def own_matcha(charts, tmp_path_factory):
 @pytest.mark.parametrize("by", ["matcha", "weights"])
 def test_matcha_reads_its_charts_back_in_its_own_format(charts, own_matcha, by):
     found = read(charts, route="matcha", **{by: own_matcha if by == "matcha" else own_matcha.parent})
-    assert found[0].evidence.decoded.text == "Red | 2 <0x0A> Sun | 7.5"
+    assert found[0].evidence.decoded.text == "Red | 2.0 <0x0A> Sun | 7.5"
     for chart, (labels, values) in zip(found, CHARTS.values(), strict=True):
         assert [(mark.x, mark.y, mark.origin) for mark in chart.marks] == [
             (label, value, "model") for label, value in zip(labels, values, strict=True)
