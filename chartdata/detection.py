@@ -42,7 +42,7 @@ def detect(
     threshold: float | None = None,
     device: str = "auto",
 ) -> pd.DataFrame:
-    """One row a box, for files below `root`. The default threshold is the one stored with the weights."""
+    """One row a box, for files in `root` or `root`/images. The default threshold is the stored one."""
     if network not in ("plot-area", "series"):
         raise UsageError(f"unknown detector {network!r}: use plot-area or series")
     networks = Networks.load(choose_device(device), as_folders(weights))
@@ -50,8 +50,9 @@ def detect(
     lowest = threshold if threshold is not None else detector.threshold if detector else SURE
     names, found = [str(file) for file in ([files] if isinstance(files, str | Path) else files)], []
     for name in names:
+        path = max(Path(root, name), Path(root, "images", name), key=Path.is_file)
         try:
-            pixels = next(decode(Path(root, name).read_bytes()))
+            pixels = next(decode(path.read_bytes()))
         except (ImageError, OSError) as error:
             raise ImageError(f"{name}: {error}") from None
         if detector:

@@ -1,6 +1,7 @@
 """Writing a file so that a failure leaves the earlier one whole."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,3 +28,9 @@ def replacing_all(folder: Path) -> Iterator[Path]:
         yield Path(draft)
         for file in sorted(Path(draft).iterdir()):
             file.replace(folder / file.name)
+
+
+def discard_drafts(folder: Path) -> None:
+    """Those that a killed process left."""
+    for draft in folder.glob(".*.part"):
+        shutil.rmtree(draft) if draft.is_dir() else draft.unlink()

@@ -11,13 +11,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
-import torch
 import typer
 
 from chartdata.errors import ChartdataError, UsageError
 from chartdata.models import store
 from chartdata.models.matcha import Matcha, default
-from chartdata.models.networks import NAMES, Networks, own_matcha
+from chartdata.models.networks import NAMES, own_matcha
+from chartdata.pipeline import Extractor
 
 HERE = Path(__file__).resolve().parent
 PLATFORMS = ["manylinux2014_x86_64", *(f"manylinux_2_{minor}_x86_64" for minor in range(5, 36))]
@@ -39,7 +39,7 @@ def gather_wheels(wheels: Path, python_version: str) -> None:
 
 def gather_models(dataset: Path, weights: Sequence[Path], matcha: str | None) -> None:
     """Without checkpoints or logs. An adapter is merged, so that the bundle names no other model."""
-    Networks.load(torch.device("cpu"), weights)  # a fault should show here, not on Kaggle
+    Extractor(weights=weights, route="geometry", device="cpu")  # a fault should show here, not on Kaggle
     for number, folder in enumerate(weights, 1):
         for name in (name for name in NAMES if name != Matcha.name and (folder / name).is_dir()):
             (copy := dataset / "weights" / str(number) / name).mkdir(parents=True)

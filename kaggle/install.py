@@ -20,4 +20,6 @@ def install(bundle: Path) -> Path:
     subprocess.run(
         [sys.executable, "-m", "pip", "--python", python, "install", *offline, "chartdata[train]"], check=True
     )
+    probe = "import torch; print('GPUs:', torch.cuda.device_count() or 'none that torch can use, so this will be slow')"
+    subprocess.run([python, "-c", probe], check=True)
     return python

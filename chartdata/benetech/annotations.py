@@ -1,6 +1,7 @@
 """The competition's annotation files. Generated ones add a `scene` key with what its schema cannot hold."""
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -93,7 +94,7 @@ def _document(path: Path) -> dict[str, Any]:
     except ValueError as error:
         raise UsageError(f"{path} is not JSON: {error}") from None
     if not isinstance(document, dict) or "chart-type" not in document:
-        raise UsageError(f"{path} is not a Benetech annotation: it has no chart-type. Name a COCO file itself")
+        raise UsageError(f"{path} is not a Benetech annotation: it has no chart-type. For COCO, name the file itself")
     if document.get("format_version", 1) > FORMAT_VERSION:
         raise UsageError(f"{path} was written by a newer chartdata; upgrade to read it")
     return document
@@ -108,11 +109,12 @@ def read_scene(path: Path) -> Scene:
         raise UsageError(f"{path} is not in the competition's format: {cause}") from None
 
 
-def read_answer(path: Path) -> Answer:
+def read_answer(path: Path, whole: bool = False) -> Answer:
+    """A histogram's last edge has NaN or null for y. Such cells are no part of the answer, and stay only if `whole`."""
     document = _document(path)
     try:
-        # A histogram's last edge has NaN for y, which is not part of the answer.
-        x, y = ([row[axis] for row in document["data-series"] if row[axis] == row[axis]] for axis in "xy")
+        columns = ([math.nan if row[axis] is None else row[axis] for row in document["data-series"]] for axis in "xy")
+        x, y = ([cell for cell in column if whole or cell == cell] for column in columns)
     except (KeyError, TypeError):
         raise UsageError(f"{path} has no data-series of x and y values") from None
     return Answer(document["chart-type"], x, y)
@@ -125,7 +127,7 @@ def labelled_images(folder: Path) -> list[tuple[Path, Path]]:
     images = {path.stem: path for path in (folder / "images").glob("[!.]*")}
     found = sorted((folder / "annotations").glob("[!.]*.json"))
     if not found:
-        raise UsageError(f"{folder} has no annotations/*.json")
+        raise UsageError(f"{folder} has no annotations/*.json. For boxes in COCO, name the JSON file itself")
     for annotation in found:
         if annotation.stem not in images:
             raise UsageError(f"{annotation} has no picture in {folder / 'images'}")

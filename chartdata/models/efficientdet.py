@@ -15,7 +15,7 @@ from effdet.config.model_config import (
 )
 from effdet.efficientdet import FpnCombine
 from effdet.loss import DetectionLoss
-from pydantic import Field
+from pydantic import Field, PositiveInt
 from torch import Tensor, nn
 from torchvision.ops import batched_nms, box_iou
 
@@ -77,9 +77,9 @@ def compact(**settings: Any) -> Any:
 class BoxConfig:
     architecture: str = COMPACT  # or the name of one of effdet's configurations
     backbone: str = ""  # a timm name; the architecture's own if none is given
-    size: int = 256
-    channels: int = 48  # this and `cells` size the compact architecture
-    cells: int = 2
+    size: PositiveInt = 256
+    channels: PositiveInt = 48  # this and `cells` size the compact architecture
+    cells: PositiveInt = 2
     effdet: dict[str, Any] = field(default_factory=dict)  # changes to effdet's configuration
     labels: tuple[str, ...] = ("plot_area", "legend")
     threshold: Threshold = 0.3
@@ -87,7 +87,7 @@ class BoxConfig:
 
 @dataclass(frozen=True)
 class MarkerConfig(BoxConfig):
-    size: int = 512
+    size: PositiveInt = 512
     labels: tuple[str, ...] = ("marker",)
 
 
@@ -111,6 +111,8 @@ class BoxDetector(Network):
         settings |= {"num_classes": len(config.labels), "num_levels": settings["max_level"] - settings["min_level"] + 1}
         if config.size % 2 ** settings["max_level"]:
             raise UsageError(f"this detector's size must be a multiple of {2 ** settings['max_level']}")
+        if config.size == 2 ** settings["max_level"]:
+            raise UsageError(f"this detector's size must be at least {2 * config.size}")
         if named:
             whole = default_detection_model_configs()
             whole.update(settings)
@@ -135,14 +137,12 @@ class BoxDetector(Network):
     def threshold(self) -> float:
         return float(self.config.threshold)
 
-    def losses(
-        self, pixels: Tensor, boxes: Sequence[Tensor], labels: Sequence[Tensor], known: Tensor
-    ) -> dict[str, Tensor]:
-        """Boxes are xyxy and labels count from 0; effdet wants yxyx, and keeps 0 for the background.
+    def losses(self, pixels: Tensor, boxes: Tensor, labels: Tensor, known: Tensor) -> dict[str, Tensor]:
+        """Boxes are xyxy and labels count from 0, with -1 for padding. effdet wants yxyx, and 0 for the background.
 
         `known` says which classes each picture is annotated for. The others count as rightly absent, with no gradient.
         """
-        targets = self.labeller.batch_label_anchors([b[:, [1, 0, 3, 2]] for b in boxes], [n + 1 for n in labels])
+        targets = self.labeller.batch_label_anchors(boxes[..., [1, 0, 3, 2]], labels + (labels >= 0))
         logits, offsets = self.model(pixels)
         unknown = ~known.repeat(1, self.anchors.get_anchors_per_location())[:, :, None, None]
         logits = [level.float().masked_fill(unknown, -100) for level in logits]

@@ -11,7 +11,7 @@ from pydantic import Field
 from safetensors import SafetensorError
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoTokenizer, Pix2StructForConditionalGeneration, Pix2StructImageProcessor
+from transformers import AutoTokenizer, Pix2StructConfig, Pix2StructForConditionalGeneration, Pix2StructImageProcessor
 from transformers.activations import NewGELUActivation
 
 from chartdata import defaults, fonts
@@ -108,8 +108,10 @@ class Matcha(store.Network):
                 model = PeftModel.from_pretrained(whole.model, folder, torch_device="cpu").merge_and_unload()
                 identity = f"{whole.identity}+{store.fingerprint(folder / ADAPTER)}"
                 return cls(replace(config, base=""), model, whole.tokenizer, identity)
+            settings: Any = Pix2StructConfig.from_pretrained(folder)
+            settings.text_config.is_decoder = True  # older copies say not, and would train with no causal mask
             model = Pix2StructForConditionalGeneration.from_pretrained(
-                folder, dtype=torch.float32, attn_implementation=ATTENTION
+                folder, config=settings, dtype=torch.float32, attn_implementation=ATTENTION
             )
             for module in model.modules():
                 if isinstance(getattr(module, "act", None), NewGELUActivation):

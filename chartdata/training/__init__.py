@@ -1,6 +1,6 @@
 """Trains the networks: one loop, and one small task for each."""
 
-from chartdata.training.box_data import BoxTables
+from chartdata.training.box_rows import BoxTables
 from chartdata.training.precision import average_precision
 from chartdata.training.run import train
 

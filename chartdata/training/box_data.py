@@ -1,99 +1,33 @@
-"""Pictures with boxes, from two tables or a COCO file. Every fault is reported, by row, before training starts."""
+"""Checks rows of pictures and boxes. Every fault is reported, by row, before training starts."""
 
-import json
 import math
-import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
 from PIL import ExifTags, Image
 
 from chartdata import numbers
 from chartdata.errors import UsageError
 from chartdata.evidence import Box
-from chartdata.io.tables import Row, rows
+from chartdata.io.tables import Row
+from chartdata.training.box_rows import CORNERS, BoxRows
 from chartdata.training.examples import Boxed
 
-IMAGE_COLUMNS = ("file", "height", "width")
-CORNERS = ("xmin", "ymin", "xmax", "ymax")
-BOX_COLUMNS = ("file", "labels", *CORNERS)
 MOST_FAULTS_SHOWN = 20
 MOST_CLASSES = 1000
-Rows = list[tuple[str, Row]]  # each with the words that say where it is
 
 
-@dataclass(frozen=True)
-class BoxTables:
-    """Each table is a DataFrame or a CSV file. Pictures are looked for in `root`, then in `root`/images."""
-
-    images: pd.DataFrame | str | os.PathLike[str]
-    boxes: pd.DataFrame | str | os.PathLike[str]
-    root: str | os.PathLike[str] = "."
+def _file(row: Row) -> str:
+    return unicodedata.normalize("NFC", row["file"].replace("\\", "/"))
 
 
-@dataclass(frozen=True)
-class BoxRows:
-    images: Rows
-    boxes: Rows
-    roots: Sequence[Path]
-    classes: Sequence[str] = ()
-
-
-def _table_rows(table: pd.DataFrame | str | os.PathLike[str], name: str, columns: tuple[str, ...]) -> Rows:
-    if not isinstance(table, pd.DataFrame):
-        if not Path(table).is_file():
-            raise UsageError(f"there is no {table}: the {name} table needs the columns {', '.join(columns)}")
-        return list(rows(Path(table), columns))
-    if lacking := [column for column in columns if list(table.columns).count(column) != 1]:
-        raise UsageError(f"the {name} table needs one column {lacking[0]!r}")
-    return [
-        (f"the {name} table, row {index}", dict(zip(columns, map(str, cells), strict=True)))
-        for index, *cells in table[list(columns)].itertuples()
-    ]
-
-
-def from_tables(tables: BoxTables) -> BoxRows:
-    roots = Path(tables.root), Path(tables.root, "images")
-    return BoxRows(
-        _table_rows(tables.images, "images", IMAGE_COLUMNS), _table_rows(tables.boxes, "boxes", BOX_COLUMNS), roots
-    )
-
-
-def from_coco(path: Path) -> BoxRows:
-    """Categories that have boxes become the labels, in the order of their ids."""
-    where = str(path)
-    try:
-        document = json.loads(path.read_bytes())
-        listed, drawn = document["images"], document["annotations"]
-        used = {entry.get("category_id") for entry in drawn}
-        names = dict(sorted((entry["id"], entry["name"]) for entry in document["categories"] if entry["id"] in used))
-        labels, files, images, boxes = {key: str(label) for label, key in enumerate(names, 1)}, {}, [], []
-        for index, entry in enumerate(listed):
-            where = f"{path}, images[{index}]"
-            if entry["id"] in files:
-                raise ValueError(f"another image has the id {entry['id']}")
-            files[entry["id"]] = str(entry["file_name"])
-            images.append((where, {"file": files[entry["id"]]} | {key: str(entry[key]) for key in ("height", "width")}))
-        for index, entry in enumerate(drawn):
-            where = f"{path}, annotations[{index}]"
-            for key, declared in (("image_id", files), ("category_id", labels)):
-                if entry[key] not in declared:
-                    raise ValueError(f"its {key} {entry[key]!r} is not declared")
-            left, top, width, height = map(float, entry["bbox"])
-            corners = dict(zip(CORNERS, map(str, (left, top, left + width, top + height)), strict=True))
-            if not entry.get("iscrowd"):
-                boxes.append(
-                    (where, {"file": files[entry["image_id"]], "labels": labels[entry["category_id"]]} | corners)
-                )
-    except (KeyError, ValueError, TypeError, AttributeError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
-        raise UsageError(f"{where} is not valid COCO: {cause}") from None
-    near = (path.parent, path.parent.parent) if path.parent.name == "annotations" else (path.parent,)
-    roots = [folder / below for folder in near for below in ("", "images", path.stem.removeprefix("instances_"))]
-    return BoxRows(images, boxes, roots, [re.sub(r"[\s-]+", "_", str(name).strip().lower()) for name in names.values()])
+def _places(file: str, roots: Sequence[Path]) -> Iterator[Path]:
+    """Last by its bare name, since labelling tools write the paths of their own servers."""
+    path = file.replace("\\", "/")
+    for name in (path, path.rpartition("/")[2]):
+        yield from (root / unicodedata.normalize(form, name) for form in ("NFC", "NFD") for root in roots)
 
 
 class _Reading:
@@ -119,8 +53,8 @@ class _Reading:
         return found if all(map(math.isfinite, found)) else None
 
     def picture(self, where: str, row: Row) -> tuple[Path, int, int] | None:
-        name, stated = row["file"].replace("\\", "/"), self.numbers(where, row, ("width", "height"))
-        path = next((root / name for root in self.given.roots if (root / name).is_file()), None)
+        stated = self.numbers(where, row, ("width", "height"))
+        path = next((place for place in _places(row["file"], self.given.roots) if place.is_file()), None)
         if not path:
             self.faults.append(f"{where}: there is no picture {row['file']!r} in {self.given.roots[0]}")
             return None
@@ -161,6 +95,7 @@ def _class_names(given: BoxRows, count: int, named: Sequence[str], usual: Sequen
     if count == len(usual) == 1 and not named:
         return usual
     names = named or given.classes or (usual if count <= len(usual) else [f"class_{n + 1}" for n in range(count)])
+    names = [re.sub(r"[\s-]+", "_", name.strip().lower()) for name in names]
     if len(set(names)) < len(names):
         raise UsageError(f"two classes have one name among {', '.join(names)}; name them in the recipe's `classes`")
     return names[:count]
@@ -169,16 +104,17 @@ def _class_names(given: BoxRows, count: int, named: Sequence[str], usual: Sequen
 def boxed_examples(given: BoxRows, named: Sequence[str], usual: Sequence[str]) -> tuple[list[Boxed], Sequence[str]]:
     """The pictures, and the names of labels 1, 2 and so on. `usual` are the network's own classes."""
     reading, pictures = _Reading(given), dict[str, tuple[Path, int, int] | None]()
+    listed: dict[Path, str] = {}
     for where, row in given.images:
-        if row["file"] in pictures:
-            reading.faults.append(f"{where}: {row['file']!r} is listed twice")
-        pictures[row["file"]] = reading.picture(where, row)
+        picture = pictures[_file(row)] = reading.picture(where, row)
+        if picture and (first := listed.setdefault(picture[0], where)) is not where:
+            reading.faults.append(f"{where}: {row['file']!r} is the same picture as in {first}")
     boxes: dict[str, dict[tuple[int, Box], None]] = {file: {} for file in pictures}  # a repeated row is one box
     for where, row in given.boxes:
-        if row["file"] not in pictures:
+        if _file(row) not in pictures:
             reading.faults.append(f"{where}: {row['file']!r} is not in the images table")
-        elif picture := pictures[row["file"]]:
-            boxes[row["file"]].update(dict.fromkeys(reading.box(where, row, *picture[1:])))
+        elif picture := pictures[_file(row)]:
+            boxes[_file(row)].update(dict.fromkeys(reading.box(where, row, *picture[1:])))
     if faults := reading.faults:
         more = [f"and {len(faults) - MOST_FAULTS_SHOWN} more"] * (len(faults) > MOST_FAULTS_SHOWN)
         raise UsageError("\n".join(["the data has faults:", *faults[:MOST_FAULTS_SHOWN], *more]))

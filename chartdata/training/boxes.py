@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 from chartdata.benetech.scene import Scene
 from chartdata.detection import as_frame
@@ -21,7 +22,7 @@ from chartdata.training.report import Report, outlined
 from chartdata.training.task import Lessons, Task
 from chartdata.training.threshold import points_score, tuned
 
-Batch = tuple[Tensor, list[Tensor], list[Tensor], Tensor]
+Batch = tuple[Tensor, Tensor, Tensor, Tensor]
 CROPPED_SHARE = 0.25
 
 
@@ -40,7 +41,8 @@ class BoxedThumbnails(Lessons):
         corners, labels, known = (
             [torch.from_numpy(part) for part in parts] for parts in zip(*map(astuple, boxes), strict=True)
         )
-        return as_batch(pictures), corners, labels, torch.stack(known)
+        padded = pad_sequence(corners, batch_first=True), pad_sequence(labels, batch_first=True, padding_value=-1)
+        return as_batch(pictures), *padded, torch.stack(known)
 
 
 class BoxTask(Task[BoxDetector]):

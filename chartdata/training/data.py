@@ -1,9 +1,10 @@
 """Finds a run's examples: your own, generated ones, and those held out for validation."""
 
+import hashlib
+import json
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
 from pathlib import Path
 
 from chartdata.benetech.annotations import labelled_images
@@ -11,7 +12,6 @@ from chartdata.benetech.scene import OURS, Scene
 from chartdata.errors import UsageError
 from chartdata.synth.dice import Dice
 from chartdata.synth.generate import write_folder
-from chartdata.training.box_data import BoxRows, BoxTables, from_coco, from_tables
 from chartdata.training.examples import Annotated, Example, Mixture
 from chartdata.training.recipe import Recipe
 
@@ -25,29 +25,20 @@ class Split:
     validation: Sequence[Example]
 
 
-def box_rows(data: Path | BoxTables | None) -> BoxRows | None:
-    """None unless the data is the two tables, a COCO file, or a folder whose only JSON file is one."""
-    if not isinstance(data, Path):
-        return from_tables(data) if data else None
-    folder = data.parent if data.suffix.lower() == ".csv" else data
-    if folder != data or (folder / "boxes.csv").exists() or (folder / "images.csv").exists():
-        return from_tables(BoxTables(folder / "images.csv", folder / "boxes.csv", folder))
-    if data.is_file():
-        return from_coco(data)
-    files = list(islice(chain(data.glob("[!.]*.json"), data.glob("annotations/[!.]*.json")), 2))
-    return from_coco(files[0]) if len(files) == 1 and b'"categories"' in files[0].read_bytes() else None
-
-
 def annotated(folder: Path) -> list[Example]:
     return [Annotated(*files) for files in labelled_images(folder)]
 
 
-def _sources(examples: Sequence[Example], usable: Usable) -> dict[str, list[Example]]:
-    """Reads every annotation, so that a faulty one is reported before training starts."""
-    found: dict[str, list[Example]] = {"real": [], "others": [], OURS: []}
+def fingerprint(examples: Sequence[Example]) -> str:
+    return hashlib.sha256(json.dumps(sorted(example.image.name for example in examples)).encode()).hexdigest()[:16]
+
+
+def _sources(examples: Sequence[Example], usable: Usable) -> dict[str, dict[Path, Example | None]]:
+    """Reads every annotation, so that a faulty one is reported before training starts. None is an unusable chart."""
+    found: dict[str, dict[Path, Example | None]] = {"real": {}, "others": {}, OURS: {}}
     for example in examples:
-        if usable(example, scene := example.scene()):
-            found[{OURS: OURS, "generated": "others"}.get(scene.source, "real")].append(example)
+        source = {OURS: OURS, "generated": "others"}.get((scene := example.scene()).source, "real")
+        found[source][example.image] = example if usable(example, scene) else None
     return found
 
 
@@ -64,26 +55,24 @@ def _generated(recipe: Recipe, out: Path) -> list[Example]:
     return annotated(folder)
 
 
-def held_out(candidates: Sequence[Example], recipe: Recipe) -> list[Example]:
-    """By each picture's name and the seed, so that it does not matter where the folder is or how it is listed."""
-    count = min(int(len(candidates) * recipe.validation_share), recipe.validation_most)
-    return sorted(candidates, key=lambda example: Dice("split", recipe.seed, example.image.name).random())[:count]
+def _held_out(charts: dict[Path, Example | None], recipe: Recipe) -> list[Example]:
+    """By name and seed, and among all the charts, so that every network holds out the same ones."""
+    shuffled = sorted(charts, key=lambda image: Dice("split", recipe.seed, image.name).random())
+    chosen = (charts[image] for image in shuffled[: int(len(charts) * recipe.validation_share)])
+    return [example for example in chosen if example][: recipe.validation_most]
 
 
 def split(recipe: Recipe, given: Sequence[Example], usable: Usable, out: Path) -> Split:
     """Validation takes real charts where there are any. A folder from `synth` stands in for generating charts."""
-    found = _sources(given, usable)
-    own = found["real"] + found["others"]
-    if given and not own and not found[OURS]:
+    real, others, ours = _sources(given, usable).values()
+    if given and not any((real | others | ours).values()):
         raise UsageError(f"none of the {len(given)} pictures in the data has what the {recipe.network} network learns")
-    if not found[OURS] and (recipe.generated_share or not own):
-        found[OURS] = _sources(_generated(recipe, out), usable)[OURS]
-    validation = held_out(found["real"] or own or found[OURS], recipe)
+    if not ours and (recipe.generated_share or not given):
+        ours = _sources(_generated(recipe, out), usable)[OURS]
+    validation = _held_out(next((part for part in (real, others) if any(part.values())), ours), recipe)
     hidden = {example.image for example in validation}
-    own, generated = ([example for example in part if example.image not in hidden] for part in (own, found[OURS]))
+    own, generated = ([e for e in part.values() if e and e.image not in hidden] for part in (real | others, ours))
     if not own and not generated:
-        raise UsageError(f"no generated chart has what the {recipe.network} network learns; see `kinds` and `charts`")
-    log.info(
-        "learning from %d of your charts and %d generated; validating on %d", len(own), len(generated), len(hidden)
-    )
+        raise UsageError(f"no chart is left for the {recipe.network} network to learn from")
+    log.info("learning from %d of your charts and %d generated; validating on %d", *map(len, (own, generated, hidden)))
     return Split(Mixture(own, generated, recipe.generated_share), validation)

@@ -9,6 +9,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
+import cv2
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
 from accelerate.utils import send_to_device
@@ -26,6 +27,7 @@ from chartdata.training.schedule import rate, spent, validation_due
 from chartdata.training.task import Task
 
 REPORT_SECONDS = 60
+MOST_SKIPPED = 20
 PATIENCE = timedelta(hours=3)  # the other processes wait while the first generates charts or validates
 
 
@@ -44,19 +46,26 @@ def _dtype(recipe: Recipe, device: torch.device) -> torch.dtype:
     return {"auto": best, "bf16": torch.bfloat16, "fp32": torch.float32}[recipe.precision]
 
 
-class Run:
-    """Trains until the budget is spent, from the checkpoint in `out` if there is one."""
+def _one_thread(_: int) -> None:
+    cv2.setNumThreads(0)
 
-    def __init__(self, task: Task[Any], recipe: Recipe, out: Path, accelerator: Accelerator) -> None:
-        self.task, self.recipe, self.out, self.accelerator = task, recipe, out, accelerator
+
+class Run:
+    """Trains until the budget is spent, from the checkpoint in `out` if `at` is past the start."""
+
+    def __init__(
+        self, task: Task[Any], recipe: Recipe, out: Path, accelerator: Accelerator, at: checkpoint.Progress
+    ) -> None:
+        self.task, self.recipe, self.out, self.accelerator, self.at = task, recipe, out, accelerator, at
+        self.skipped = 0
         if missing := set(recipe.frozen) - dict(task.network.named_modules()).keys():
             raise UsageError(f"the {recipe.network} network has no module {', '.join(sorted(missing))} to freeze")
         self.frozen = [task.network.get_submodule(name).requires_grad_(False) for name in recipe.frozen]
         task.place(accelerator.device, dtype := _dtype(recipe, accelerator.device))
         self.autocast = torch.autocast(accelerator.device.type, torch.bfloat16, enabled=dtype == torch.bfloat16)
         self.steppers = optimisers(task, recipe)
-        saved = out / checkpoint.NAME
-        self.at = checkpoint.restore(saved, task.learned(), self.steppers) if saved.exists() else checkpoint.Progress()
+        if at.step:
+            checkpoint.restore(out / checkpoint.NAME, task.learned(), self.steppers)
         self.model = accelerator.prepare(task)
 
     def _step(self, batches: Iterator[Any]) -> Counter[str]:
@@ -67,12 +76,16 @@ class Run:
         # Dropout too must depend on the step alone.
         torch.manual_seed(Dice("dropout", recipe.seed, self.at.step, accelerator.process_index).getrandbits(63))
         for part in range(1, recipe.accumulate + 1):
+            batch = send_to_device(next(batches), accelerator.device)
             with accelerator.no_sync(self.model) if part < recipe.accumulate else nullcontext():
                 with self.autocast:
-                    losses = self.model(send_to_device(next(batches), accelerator.device))
+                    losses = self.model(batch)
                 accelerator.backward(sum(losses.values()) / recipe.accumulate)
             totals.update({name: loss.item() / recipe.accumulate for name, loss in losses.items()})
         sound = torch.nn.utils.clip_grad_norm_(self.model.parameters(), recipe.clip).isfinite()
+        self.skipped = 0 if sound else self.skipped + 1
+        if self.skipped >= min(MOST_SKIPPED, recipe.steps or MOST_SKIPPED):
+            raise ModelError(f"by step {self.at.step + 1}, {self.skipped} steps in a row had no finite gradient")
         for stepper in self.steppers:
             stepper.param_groups[0]["lr"] = rate(recipe, self.at)
             if sound:
@@ -88,8 +101,7 @@ class Run:
         if journal:
             best = at.best is None
             if validation:
-                with self.autocast:
-                    report = task.eval().validate(validation)
+                report = task.eval().validate(validation)
                 best = report.figures[task.metric] >= (-math.inf if at.best is None else at.best)
                 at.best = report.figures[task.metric] if best else at.best
                 journal.validation(at.step, report, best)
@@ -102,7 +114,9 @@ class Run:
         recipe, accelerator, at = self.recipe, self.accelerator, self.at
         ranks, totals = accelerator.num_processes, Counter[str]()
         numbers = range(at.step * recipe.accumulate * ranks + accelerator.process_index, 2**40, ranks)
-        batches = iter(DataLoader(lessons, batch_size=None, sampler=numbers, num_workers=recipe.workers))
+        # Workers hand over their batches in shared memory, which containers are short of.
+        sparing: dict[str, Any] = {"prefetch_factor": 1, "worker_init_fn": _one_thread} if recipe.workers else {}
+        batches = iter(DataLoader(lessons, batch_size=None, sampler=numbers, num_workers=recipe.workers, **sparing))
         saved_at = reported_at = at.seconds
         with closing(Journal(self.out, at.step)) if accelerator.is_main_process else nullcontext() as journal:
             while (before := spent(recipe, at)) < 1:

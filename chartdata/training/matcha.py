@@ -53,7 +53,7 @@ def table_score(truth: Table, guess: Table) -> float:
 
 
 def _worth(table: Table) -> float:
-    """A picture costs the same however little it holds. Many long values teach the most, and tangled series the least."""
+    """Every picture costs the same. Many long values teach the most, and tangled series the least."""
     return sum(len(f"{row.values[0] or 0:.0f}") + 3 for row in table.rows) ** 1.5 / len(table.names)
 
 
@@ -93,7 +93,7 @@ class MatchaTask(Task[Matcha]):
         folder = folder / Matcha.name if (folder / Matcha.name).is_dir() else folder
         earlier = store.read_config(Matcha, folder / store.SETTINGS) if (folder / matcha.ADAPTER).exists() else None
         base = earlier.base if earlier and recipe.lora else str(folder.resolve()) if Path(start).is_dir() else start
-        network = Matcha.load(base)
+        network = Matcha.load(base).requires_grad_(True)  # merging an adapter freezes all
         network.config = configured(
             Matcha, earlier or network.config, recipe.model | {"base": base * bool(recipe.lora)}
         )
@@ -125,6 +125,7 @@ class MatchaTask(Task[Matcha]):
         for weight in self.parameters():
             weight.data = weight.data.to(torch.float32 if weight.requires_grad else dtype)
         self.to(device)
+        self.autocast = torch.autocast(device.type, torch.bfloat16, enabled=dtype == torch.bfloat16)
 
     def learned(self) -> dict[str, Tensor]:
         return {name: weight.data for name, weight in self.network.named_parameters() if weight.requires_grad}
@@ -164,7 +165,8 @@ class MatchaTask(Task[Matcha]):
         for start in range(0, len(examples), 8):
             group = examples[start : start + 8]
             pictures = [example.pixels() for example in group]
-            decoded = self.network.decode(list(map(Image.fromarray, pictures)))
+            with self.autocast:
+                decoded = self.network.decode(list(map(Image.fromarray, pictures)))
             for example, picture, table in zip(group, pictures, decoded, strict=True):
                 scores.append(table_score(_truth(example)[0], parse_table(table.text, layout=table.layout)))
                 report.show(Sample(picture, table.text))

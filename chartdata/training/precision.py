@@ -1,5 +1,7 @@
 """Average precision by class, as COCO defines it."""
 
+import logging
+
 import numpy as np
 import pandas as pd
 import torch
@@ -7,6 +9,7 @@ from torchmetrics.detection import MeanAveragePrecision
 
 from chartdata.detection import CORNERS
 
+log = logging.getLogger(__name__)
 IOUS = [f"{iou / 100:.2f}" for iou in range(50, 100, 5)]
 MOST_A_PICTURE = 1000  # COCO's 100 is fewer than a scatter plot may have
 
@@ -17,7 +20,9 @@ def average_precision(predictions: pd.DataFrame, boxes: pd.DataFrame) -> pd.Data
         max_detection_thresholds=[1, 10, MOST_A_PICTURE], extended_summary=True, sync_on_compute=False
     )
     metric.warn_on_many_detections = False
-    tables = [(dict(list(table.groupby("file"))), table[:0]) for table in (predictions, boxes)]
+    tables = [(dict(list(table.groupby(table["file"].map(str)))), table[:0]) for table in (predictions, boxes)]
+    if len(predictions) and len(boxes) and not tables[0][0].keys() & tables[1][0].keys():
+        log.warning("No file has both predictions and true boxes. Do the two tables spell their files alike?")
     for file in tables[0][0].keys() | tables[1][0].keys():
         found, true = (by_file.get(file, empty) for by_file, empty in tables)
         guesses, truths = (

@@ -11,13 +11,14 @@ from typing import Any
 import yaml
 
 from chartdata.errors import UsageError
-from chartdata.files import replacing
+from chartdata.files import discard_drafts, replacing
 from chartdata.models import store
 from chartdata.training import checkpoint
 from chartdata.training import recipe as recipes
-from chartdata.training.box_data import BoxTables, boxed_examples
+from chartdata.training.box_data import boxed_examples
+from chartdata.training.box_rows import BoxTables, box_rows
 from chartdata.training.boxes import MarkerTask, PlotAreaTask
-from chartdata.training.data import annotated, box_rows, split
+from chartdata.training.data import annotated, fingerprint, split
 from chartdata.training.donut import DonutTask, LargeDonutTask
 from chartdata.training.examples import Example, Mixture
 from chartdata.training.loop import Run, accelerator_for
@@ -53,6 +54,8 @@ def _examples(recipe: Recipe, tables: BoxTables | None) -> tuple[Sequence[Exampl
     log.info(
         "labels: %s (`classes` in the recipe renames them)", ", ".join(f"{n} {c}" for n, c in enumerate(classes, 1))
     )
+    if recipe.network == "plot-area" and "plot_area" not in classes and set(classes) - set(usual):
+        log.warning("With no class named plot_area, this network will serve chartdata.detect but cannot read charts.")
     return examples, classes
 
 
@@ -90,15 +93,19 @@ def follow(
         logging.getLogger("chartdata").setLevel(logging.WARNING)
     recipe = recipe if resume else _pinned(recipe, accelerator.num_processes)
     examples, classes = _examples(recipe, tables)
+    at = checkpoint.progress(folder / checkpoint.NAME) if resume else None
+    if at and at.data != fingerprint(examples):
+        raise UsageError(f"{folder} was trained on other pictures: resume with the same data, or use it as --start")
     with accelerator.main_process_first():  # the others then find its downloads and its charts
         task = task_for(recipe).build(recipe, classes)
         if not task.learns_from_generated:
             recipe = recipe.model_copy(update={"generated_share": 0})
         charts = split(recipe, examples, task.learns_from, out)
     recipe = _resolved(recipe, task.network.config, charts.training, accelerator.num_processes)
-    run = Run(task, recipe, folder, accelerator)
+    run = Run(task, recipe, folder, accelerator, at or checkpoint.Progress(data=fingerprint(examples)))
     if accelerator.is_main_process:
         folder.mkdir(parents=True, exist_ok=True)
+        discard_drafts(folder)
         with replacing(folder / RECIPE) as draft:
             settings = yaml.safe_dump(recipe.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
             draft.write_text(settings, encoding="utf-8")

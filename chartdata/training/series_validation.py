@@ -1,6 +1,8 @@
 """Scores the dense series detector as part of the pipeline, with the shipped networks in the other places."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import cast
 
@@ -20,6 +22,17 @@ from chartdata.training.examples import Annotated, Boxed, Example
 from chartdata.training.report import Report, outlined
 from chartdata.training.threshold import points_score, tuned
 
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def _surviving(example: Example) -> Iterator[None]:
+    """A half-trained network can see things that trip the pipeline. That costs the chart its score, not the run."""
+    try:
+        yield
+    except Exception as error:
+        log.warning("%s was not read, because of a fault in chartdata: %r", example.image, error)
+
 
 def _points(truth: np.ndarray, evidence: Evidence, threshold: float) -> float:
     found = np.array([(marker.x, marker.y) for marker in evidence.markers if marker.score >= threshold])
@@ -31,7 +44,10 @@ def _score(example: Example, truth: np.ndarray, evidence: Evidence, threshold: f
         return _points(truth, evidence, threshold)
     if evidence.chart_type == "scatter":
         evidence = replace(evidence, markers=peaks.rescored(evidence.markers, threshold))
-    return metric.chart_score(read_answer(example.annotation), submission.answer(read(evidence, "geometry")))
+    answer = read_answer(example.annotation)
+    with _surviving(example):
+        return metric.chart_score(answer, submission.answer(read(evidence, "geometry")))
+    return 0.0
 
 
 def validate_series(network: SeriesDetector, examples: Sequence[Example], first_threshold: float) -> Report:
@@ -39,7 +55,10 @@ def validate_series(network: SeriesDetector, examples: Sequence[Example], first_
     network.config = replace(network.config, threshold=SURE)  # which leaves scores as the network gives them
     observer, report, seen = Observer(replace(Networks.load(network.device), series=network)), Report(), []
     for example in examples:
-        (evidence,) = observer.observe([pixels := example.pixels()], cast(ChartType, example.scene().chart_type))
+        pixels, kind = example.pixels(), cast(ChartType, example.scene().chart_type)
+        evidence = Evidence(pixels.shape[1], pixels.shape[0], {kind: 1.0})
+        with _surviving(example):
+            (evidence,) = observer.observe([pixels], kind)
         truth = example.boxes(
             marker_classes(list(example.named)) if isinstance(example, Boxed) else ["marker"], pixels
         ).corners

@@ -28,8 +28,11 @@ def configured(kind: type[Network], earlier: Any, changes: Mapping[str, Any]) ->
     """A network's configuration: the earlier one if there is one, with the recipe's changes."""
     if unknown := changes.keys() - {field.name for field in fields(kind.Config)}:
         raise UsageError(f"the {kind.name} network has no setting {', '.join(sorted(unknown))}")
+    kept = asdict(earlier) if earlier else {}
+    if changes.get("architecture", kept.get("architecture")) != kept.get("architecture"):
+        kept = {key: kept[key] for key in ("labels", "threshold") if key in kept}  # the rest belonged to the old one
     try:
-        return TypeAdapter(kind.Config).validate_python((asdict(earlier) if earlier else {}) | dict(changes))
+        return TypeAdapter(kind.Config).validate_python(kept | dict(changes))
     except ValidationError as error:
         raise UsageError(f"the recipe's model settings are wrong: {faults(error)}") from None
 

@@ -13,7 +13,7 @@ from chartdata.geometry.decoded import ROW_END, Row, Table
 from chartdata.geometry.printed import last_digit
 from chartdata.training.examples import Annotated
 
-MOST_CELLS = 60  # in a generated table; longer ones may not fit the decoder's tokens
+MOST_CELLS = 60  # longer tables may not fit the decoder's tokens
 Columns = tuple[list[str], list[list[float]]]
 
 
@@ -29,7 +29,7 @@ def _at_ticks(scene: Scene, series: TrueSeries) -> list[float]:
 def _generated(scene: Scene, along: TrueAxis, across: TrueAxis) -> Columns | None:
     """None if the picture does not show the whole table, as Matcha would learn to invent the rest."""
     labels, drawn = [tick.label for tick in along.ticks], [series for series in scene.series if series.marks]
-    if not drawn or scene.chart_type == "scatter":
+    if not drawn:
         return None
     if scene.chart_type == "line":
         columns = [_at_ticks(scene, series) for series in drawn]
@@ -45,23 +45,23 @@ def _generated(scene: Scene, along: TrueAxis, across: TrueAxis) -> Columns | Non
     if columns[1:] and not any(text.role == "legend" for text in scene.texts):
         return None  # nothing says which series comes first
     legible = (across.ticks[1:] or printed or scene.chart_type == "dot") and not multiplied
-    whole = {len(labels)} == set(map(len, columns)) and 1 < cells <= MOST_CELLS and not scene.second_axis.ticks
+    whole = {len(labels)} == set(map(len, columns)) and cells > 1 and not scene.second_axis.ticks
     return (labels, columns) if legible and whole else None
 
 
 def _published(example: Annotated) -> Columns | None:
-    answer = read_answer(example.annotation)
+    """None if a cell is missing, other than a histogram's last value."""
+    answer = read_answer(example.annotation, whole=True)
     labels, values = (answer.y, answer.x) if answer.chart_type == "horizontal_bar" else (answer.x, answer.y)
-    if not values or any(isinstance(value, str) for value in values):
+    if any(isinstance(value, str) for value in values) or any(cell != cell for cell in labels + values[:-1]):
         return None
-    column = [float(value) for value in values] + [math.nan] * (len(labels) - len(values))
-    return [label if isinstance(label, str) else f"{label:.5g}" for label in labels], [column]
+    return [label if isinstance(label, str) else numbers.spell(label) for label in labels], [list(map(float, values))]
 
 
 def _shown(value: float, scene: Scene, axis: TrueAxis, largest: float) -> float:
     """The value as it is printed, or else with the decimals that a pixel supports.
 
-    Whole digits are never rounded to zeros: Matcha would learn that zero is the likeliest digit, and write round numbers.
+    Whole digits are never rounded to zeros, or Matcha would take zero for the likeliest digit.
     """
     if float(f"{value:.5g}") == value:
         return value
@@ -79,10 +79,12 @@ def _shown(value: float, scene: Scene, axis: TrueAxis, largest: float) -> float:
 
 def true_table(example: Annotated, scene: Scene) -> Table | None:
     """Bars and ticks run left to right or top to bottom. A histogram's last edge is a row without a value."""
+    if scene.chart_type in ("scatter", OTHER):  # which are never sent to Matcha
+        return None
     turned = scene.chart_type == "horizontal_bar"
     along, across = (scene.y_axis, scene.x_axis) if turned else (scene.x_axis, scene.y_axis)
     found = _generated(scene, along, across) if scene.source == OURS else _published(example)
-    if not found or scene.chart_type == OTHER or np.isnan(found[1]).all():
+    if not found or np.isnan(found[1]).all() or np.size(found[1]) > MOST_CELLS:
         return None
     labels, columns = found
     largest = float(np.nanmax(np.abs(columns)))

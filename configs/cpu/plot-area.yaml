@@ -2,7 +2,7 @@ format_version: 1
 network: plot-area
 minutes: 10
 batch_size: 12
-learning_rate: 0.003
+learning_rate: 0.001  # for training on; the model card has the rates for a new network
 frozen: [model.backbone.conv_stem, model.backbone.bn1, model.backbone.blocks.0, model.backbone.blocks.1]
 charts: 12000
 vega_share: 0.04

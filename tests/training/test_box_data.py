@@ -9,7 +9,7 @@ from chartdata import ModelError, UsageError
 from chartdata.evidence import Box
 from chartdata.training import BoxTables, train
 from chartdata.training.box_data import boxed_examples
-from chartdata.training.data import box_rows
+from chartdata.training.box_rows import box_rows
 from tiny import MODELS
 
 IMAGES = "file,height,width\na.png,60,80\nb.png,60,80\n"
@@ -89,12 +89,46 @@ def test_coco_is_read_by_file_or_folder_and_only_its_boxed_categories_are_annota
 
 
 @pytest.mark.parametrize(
-    ("change", "fault"), [({"bbox": [9, 9, -4, 4]}, "inverted"), ({"image_id": 8}, "not declared")]
+    ("change", "fault"),
+    [
+        ({"bbox": [9, 9, -4, 4]}, "inverted"),
+        ({"image_id": 8}, "not declared"),
+        ({"attributes": {"rotation": 45}}, "rotated"),
+    ],
 )
 def test_a_faulty_coco_entry_is_named(folder, change, fault):
     (folder / "coco.json").write_text(json.dumps(COCO | {"annotations": [COCO["annotations"][0] | change]}))
     with pytest.raises(UsageError, match=rf"coco\.json, annotations\[0\].*{fault}"):
         read(folder / "coco.json")
+
+
+@pytest.mark.parametrize(
+    ("file", "named", "picture"),
+    [
+        ("annotations/instances_default.json", "c.png", "images/default/c.png"),
+        ("result.json", "../../label-studio/media/upload/1/c.png", "images/c.png"),
+        ("result.json", "cafe\u0301.png", "caf\xe9.png"),
+    ],
+)
+def test_the_pictures_of_labelling_tools_exports_are_found(folder, file, named, picture):
+    for path in (folder / "export" / file, folder / "export" / picture):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    (folder / "images" / "a.png").rename(folder / "export" / picture)
+    (folder / "export" / file).write_text(json.dumps(COCO | {"images": [COCO["images"][0] | {"file_name": named}]}))
+    assert read(folder / "export")[0] == [{"plot_area": [Box(10, 5.5, 70, 50)]}]
+
+
+def test_a_table_of_another_name_is_not_swapped_for_boxes_csv(folder):
+    (folder / "boxes_fixed.csv").write_text(BOXES)
+    with pytest.raises(UsageError, match="must be named"):
+        read(folder / "boxes_fixed.csv")
+
+
+def test_a_run_on_dataframes_does_not_resume_without_them(folder):
+    tables = BoxTables(folder / "images.csv", folder / "boxes.csv", folder)
+    train("series", folder / "run", data=tables, steps=1, batch_size=2, generated_share=0, device="cpu")
+    with pytest.raises(UsageError, match="other pictures"):
+        train("series", folder / "run", steps=2, resume=True, device="cpu")
 
 
 def test_a_detector_learns_any_classes_but_reads_charts_only_if_one_is_the_plot_area(folder):

@@ -65,6 +65,16 @@ def test_matchas_targets_follow_the_competition_and_parse_back(competition, name
         assert (parsed.rows, parsed.ragged) == ([row for row in table.rows if row.values != [None]], False)
 
 
+@pytest.mark.parametrize(("row", "values"), [(0, None), (2, [[1], [2], [None]])])
+def test_a_null_ends_a_histogram_and_elsewhere_never_shifts_the_values(tmp_path, row, values):
+    chart = Annotated(*write_chart(tmp_path, "a", "vertical_bar", ["0", "5", "10"], [1, 2, 3]))
+    document = json.loads(chart.annotation.read_text())
+    document["data-series"][row]["y"] = None
+    chart.annotation.write_text(json.dumps(document))
+    table = true_table(chart, chart.scene())
+    assert (table and [row.values for row in table.rows]) == values
+
+
 def line_scene(**changes):
     x_axis = TrueAxis(ticks=[TrueTick((x, 100), label, []) for x, label in ((0, "a"), (20, "b"), (40, "c"), (60, "d"))])
     y_axis = TrueAxis(ticks=[TrueTick((0, 100), "0", []), TrueTick((0, 0), "50", [])])

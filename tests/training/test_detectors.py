@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -32,6 +34,7 @@ def test_average_precision_by_class_and_iou():
     boxes = pd.DataFrame([("a", 1, 0, 0, 10, 10), ("a", 2, 20, 0, 30, 10), ("b", 5, 0, 0, 9, 9)], columns=COLUMNS)
     found = pd.DataFrame([("a", 1, 0, 0, 10, 10), ("a", 2, 20, 0, 30, 7.2), ("c", 3, 0, 0, 9, 9)], columns=COLUMNS)
     table = average_precision(found.assign(score=0.9), boxes)
+    assert table.equals(average_precision(found.assign(score=0.9), boxes.assign(file=boxes["file"].map(Path))))
     assert table["mean"].to_dict() == pytest.approx({1: 1, 2: 0.5, 5: 0})
     assert table.loc[2, ["0.70", "0.75"]].tolist() == pytest.approx([1, 0])
 

@@ -10,7 +10,7 @@ from chartdata.training.run import follow
 from competition import write_chart
 from tiny import MARKERS, published_donut, published_matcha, tiny
 
-CHARTS = {"few": (["Red", "Sun"], [2, 7.5]), "more": (["Oak", "Elm", "Ash"], [9, 4.5, 1])}
+CHARTS = {"few": (["UK", "FI"], [2, 7.5]), "more": (["NZ", "DE", "BR"], [9, 4.5, 1])}
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def own_matcha(charts, tmp_path_factory):
 @pytest.mark.parametrize("by", ["matcha", "weights"])
 def test_matcha_reads_its_charts_back_in_its_own_format(charts, own_matcha, by):
     found = read(charts, route="matcha", **{by: own_matcha if by == "matcha" else own_matcha.parent})
-    assert found[0].evidence.decoded.text == "Red | 2.0 <0x0A> Sun | 7.5"
+    assert found[0].evidence.decoded.text == "UK | 2.0 <0x0A> FI | 7.5"
     for chart, (labels, values) in zip(found, CHARTS.values(), strict=True):
         assert [(mark.x, mark.y, mark.origin) for mark in chart.marks] == [
             (label, value, "model") for label, value in zip(labels, values, strict=True)
@@ -47,13 +47,15 @@ def test_matcha_reads_its_charts_back_in_its_own_format(charts, own_matcha, by):
 
 
 def test_an_adapter_changes_what_its_base_reads_and_can_be_trained_on(own_matcha, tmp_path):
-    image, _ = write_chart(tmp_path / "new", "few", "vertical_bar", ["Red", "Sun"], [4, 9])
+    image, _ = write_chart(tmp_path / "new", "few", "vertical_bar", ["UK", "FI"], [4, 9])
     recipe = matcha_recipe(tmp_path / "new", own_matcha, lora={"rank": 4}, steps=60, batch_size=1, learning_rate=5e-3)
     adapter = follow(recipe, tmp_path / "first", device="cpu")
     assert all("lora_" in name for name in load_file(adapter / "adapter_model.safetensors"))
     again = follow(matcha_recipe(tmp_path / "new", adapter, lora={}, steps=1), tmp_path / "second", device="cpu")
     assert json.loads((again / "chartdata.json").read_text())["config"]["base"] == str(own_matcha)
-    for folder, values in ((own_matcha, [2, 7.5]), (adapter, [4, 9]), (again, [4, 9])):
+    merged = follow(matcha_recipe(tmp_path / "new", adapter, steps=1), tmp_path / "third", device="cpu")
+    assert (merged / "model.safetensors").exists()
+    for folder, values in ((own_matcha, [2, 7.5]), (adapter, [4, 9]), (again, [4, 9]), (merged, [4, 9])):
         assert [mark.y for mark in chartdata.extract(image, route="matcha", matcha=folder).marks] == values
 
 

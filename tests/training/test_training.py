@@ -29,7 +29,7 @@ def build(recipe):
 @pytest.mark.parametrize("data", ["generated", "competition"])
 def test_training_changes_the_weights_and_writes_them_loadably(changes, data, request, tmp_path):
     model = {"model": MARKERS} if "head" in changes else {}
-    recipe = tiny(**changes, **model, data=request.getfixturevalue(data), validation_share=0.3)
+    recipe = tiny(**changes, **model, data=request.getfixturevalue(data), validation_share=0.3, seed=1)
     before, after = build(recipe), store.read(task_for(recipe).kind, follow(recipe, tmp_path, device="cpu"))
     moved = [(a - b).abs().max() for a, b in zip(before.parameters(), after.parameters(), strict=True)]
     assert 1e-3 < max(moved) < 1
@@ -133,12 +133,51 @@ def test_a100_recipes_use_bf16_and_one_cycle(path):
 @pytest.mark.parametrize("name", ["a100/plot-area", "a100/series-boxes"])
 def test_the_efficientnetv2_recipes_build_detectors_in_which_every_weight_learns(name):
     recipe = recipes.load(recipes.find(name, ""), start="random")
-    detector = build(recipe.model_copy(update={"model": recipe.model | {"size": 128}}))
-    boxes, labels = [torch.tensor([[20.0, 20, 34, 34]])] * 2, [torch.tensor([0])] * 2
+    detector = build(recipe.model_copy(update={"model": recipe.model | {"size": 256}}))
+    boxes, labels = torch.tensor([[[20.0, 20, 34, 34]]] * 2), torch.tensor([[0], [-1]])
     known = torch.ones(2, len(detector.labels), dtype=torch.bool)
-    sum(detector.losses(torch.randn(2, 3, 128, 128), boxes, labels, known).values()).backward()
+    sum(detector.losses(torch.randn(2, 3, 256, 256), boxes, labels, known).values()).backward()
     assert asdict(detector.config)["backbone"].startswith("tf_efficientnetv2_s")
     assert all(weight.grad is not None for weight in detector.parameters())
+
+
+def test_another_architecture_brings_its_own_backbone():
+    recipe = tiny("plot-area", start="shipped", model={"architecture": "tf_efficientdet_d0"})
+    assert build(recipe).config.backbone == "tf_efficientnet_b0"
+
+
+def test_validation_measures_boxes_as_inference_does_whatever_the_training_precision(
+    competition, tmp_path, monkeypatch
+):
+    states, validate = [], TASKS["plot-area"].validate
+    monkeypatch.setattr(
+        TASKS["plot-area"],
+        "validate",
+        lambda *given: states.append(torch.is_autocast_enabled("cpu")) or validate(*given),
+    )
+    follow(
+        tiny("plot-area", data=competition, steps=1, precision="bf16", validation_share=0.25), tmp_path, device="cpu"
+    )
+    assert states == [False]
+
+
+def test_workers_make_the_same_batches(competition, tmp_path):
+    folders = [follow(tiny("router", data=competition, workers=n), tmp_path / str(n), device="cpu") for n in (0, 1)]
+    assert len({(folder / store.WEIGHTS).read_bytes() for folder in folders}) == 1
+
+
+def test_a_run_with_no_finite_gradient_fails(competition, tmp_path, monkeypatch):
+    monkeypatch.setattr(TASKS["router"], "forward", lambda task, _: {"type": task.network.head.bias.sum() * torch.nan})
+    with pytest.raises(chartdata.ModelError, match="no finite gradient"):
+        follow(tiny("router", data=competition), tmp_path, device="cpu")
+
+
+def test_matcha_cannot_see_ahead_even_if_its_folder_says_that_it_is_no_decoder(tmp_path):
+    config = published_matcha(tmp_path) / "config.json"
+    config.write_text(config.read_text().replace('"is_decoder": true', '"is_decoder": false'))
+    model, patches = build(tiny("matcha", start=str(tmp_path))).model, torch.ones(1, 2, 770)
+    first, second = (model(patches, decoder_input_ids=torch.tensor([[0, last]])).logits[0, 0] for last in (5, 9))
+    assert torch.allclose(first, second)
 
 
 def test_one_cycle_rises_to_the_learning_rate_and_falls_to_nothing():
