@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from chartdata.benetech.scene import Point, Scene
-from chartdata.evidence import OTHER
+from chartdata.evidence import OTHER, SURE
 from chartdata.measure import maps
 from chartdata.models.pictures import as_batch, normalised, rescaled
 from chartdata.models.series import SeriesDetector
@@ -20,7 +20,7 @@ from chartdata.training.series_validation import validate_series
 from chartdata.training.targets import Targets
 from chartdata.training.task import Lessons, Task
 
-Batch = tuple[Tensor, Tensor, Tensor, Tensor, Tensor]
+Batch = tuple[Tensor, ...]
 HEAT_WEIGHTS = {"marker": 1.6, "x_tick": 1, "y_tick": 1, "bar_end": 1.6, "error_end": 0.9, "legend_sample": 1.2}
 HEAT_WEIGHTS |= {"text": 0.55, "line": 0.3}
 
@@ -70,11 +70,20 @@ class ChartCrops(Lessons):
         size = self.recipe.batch_size
         charts = [self._chart(dice) for _ in range((size + 1) // 2)]  # loading is a sixth of the cost
         crops, targets = zip(*(self._crop(dice, *charts[index // 2]) for index in range(size)), strict=True)
-        heat, annotated, traits, known = (
+        heat, annotated, rough, traits, known = (
             torch.from_numpy(np.stack([getattr(target, name) for target in targets]))
-            for name in ("heat", "annotated", "traits", "known")
+            for name in ("heat", "annotated", "rough", "traits", "known")
         )
-        return as_batch(crops), heat, annotated, traits, known
+        return as_batch(crops), heat, annotated, rough, traits, known
+
+
+def _as_placed(true_heat: Tensor, found: Tensor) -> Tensor:
+    """Where the network already has a peak beside a roughly placed point, its own peak is taken to be the right one.
+
+    Otherwise it would learn the annotations' scatter, as low and wide peaks that crowded markers are lost in.
+    """
+    agreed = (found == functional.max_pool2d(found, 3, 1, 1)) & (found > SURE) & (true_heat > 0.25)
+    return torch.where(functional.max_pool2d(agreed.float(), 7, 1, 3).bool(), found, true_heat)
 
 
 class SeriesTask(Task[SeriesDetector]):
@@ -93,9 +102,10 @@ class SeriesTask(Task[SeriesDetector]):
         return validate_series(self.network, examples, self.first_threshold)
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
-        pixels, true_heat, annotated, true_traits, known = batch
+        pixels, true_heat, annotated, rough, true_traits, known = batch
         heat, traits = self.network(pixels)
         per_area = 1000 / pixels[:, 0].numel()
+        true_heat = torch.where(rough[:, None, None, None], _as_placed(true_heat, heat.detach().sigmoid()), true_heat)
         # A soft focal loss: cells that are already right count for little.
         focus = ((heat.detach().sigmoid() - true_heat).abs() + 0.1) * annotated[:, :, None, None]
         errors = functional.binary_cross_entropy_with_logits(heat, true_heat, focus, reduction="none").sum((0, 2, 3))

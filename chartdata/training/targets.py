@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from chartdata.benetech.scene import Point, Scene, TrueSeries
+from chartdata.benetech.scene import OURS, Point, Scene, TrueSeries
 from chartdata.evidence import ROLES, SHAPES, Text
 from chartdata.measure import maps
 from chartdata.measure.maps import HEAT, HEAT_STRIDE, TRAIT_STRIDE, TRAITS, UNIT
@@ -20,6 +20,7 @@ class Targets:
         self.traits = np.zeros((TRAITS, shape[0] // TRAIT_STRIDE, shape[1] // TRAIT_STRIDE), np.float32)
         self.known = np.zeros_like(self.traits)  # the weight of each trait in the loss
         self.annotated = np.array([name not in scene.unknown for name in HEAT], np.float32)  # and of each heat map
+        self.rough = np.array(scene.source != OURS)  # people place a point a pixel or two off
         for name, axis in (("x_tick", scene.x_axis), ("y_tick", scene.y_axis), ("y_tick", scene.second_axis)):
             for tick in axis.ticks:
                 self._peak(name, tick.at, 2.2)

@@ -14,6 +14,7 @@ from chartdata.synth.dice import Dice
 from chartdata.training.data import annotated, split
 from chartdata.training.examples import Annotated, Mixture
 from chartdata.training.run import task_for
+from chartdata.training.series import _as_placed
 from chartdata.training.true_table import true_table, written
 from competition import write_chart
 from tiny import tiny
@@ -122,6 +123,14 @@ def gradients(network, chart):
 def test_heat_maps_that_are_not_annotated_get_no_gradient(competition):
     by_head = gradients("series", example(competition, "bars")).heat_head.bias.grad.view(len(HEAT), 4).abs().sum(1)
     assert [name for name, size in zip(HEAT, by_head, strict=True) if size] == ["marker", "x_tick", "y_tick", "bar_end"]
+
+
+def test_a_roughly_placed_point_does_not_move_a_peak_that_the_network_has_beside_it():
+    true_heat, found = torch.zeros(2, 1, 1, 30, 30)
+    true_heat[..., 4:7, 4:7], true_heat[..., 5, 5], true_heat[..., 20, 20] = 0.5, 1, 1
+    found[..., 5, 6], found[..., 20, 5] = 0.9, 0.9
+    taught = _as_placed(true_heat, found)[0, 0]
+    assert taught[[5, 5, 20, 20], [5, 6, 20, 5]].tolist() == pytest.approx([0, 0.9, 1, 0])
 
 
 def test_the_legend_is_not_taught_to_be_absent(competition):
