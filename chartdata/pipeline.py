@@ -79,7 +79,7 @@ class Extractor:
             return loaded.to(self.device, best_dtype(self.device, overflows_float16=True)).eval()
         except OfflineError as error:
             if self.route == "matcha" or self.matcha:
-                raise
+                raise OfflineError(f"{error} `--route geometry` needs no download.") from None
             log.warning("%s\nGoing on without it: charts that it would have read are measured, as `check`.", error)
             return None
 

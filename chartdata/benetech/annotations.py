@@ -115,6 +115,8 @@ def read_answer(path: Path, whole: bool = False) -> Answer:
     try:
         columns = ([math.nan if row[axis] is None else row[axis] for row in document["data-series"]] for axis in "xy")
         x, y = ([cell for cell in column if whole or cell == cell] for column in columns)
+        if document["chart-type"] == "scatter" and len(x) == len(y) > 0:  # as it is scored, not as it is annotated
+            x, y = map(list, zip(*sorted(zip(x, y, strict=True)), strict=True))
     except (KeyError, TypeError):
         raise UsageError(f"{path} has no data-series of x and y values") from None
     return Answer(document["chart-type"], x, y)

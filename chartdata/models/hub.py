@@ -12,7 +12,7 @@ FILES = ["*.json", "*.safetensors", "*.model"]
 PICKLED = "pytorch_model.bin"
 
 
-def locate(name: str, advice: str = "name that folder instead.") -> Path:
+def locate(name: str) -> Path:
     """The folder that holds the model, downloaded first if there is no copy.
 
     Older models have no safetensors. transformers reads their one weights file without running what it pickles.
@@ -37,6 +37,6 @@ def locate(name: str, advice: str = "name that folder instead.") -> Path:
     raise OfflineError(
         f"There is no copy of the model {name} here, and it could not be "
         f"downloaded from huggingface.co ({cause}). On a machine with a network, run\n"
-        f"    hf download {name}{pin} --local-dir {Path(name).name}\n"
-        f"then copy the folder here and {advice}"
+        f"    hf download {name}{pin} --cache-dir hub\n"
+        f"then copy the folder `hub` here and set HF_HUB_CACHE to its path."
     )

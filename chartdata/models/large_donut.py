@@ -47,7 +47,7 @@ class LargeDonut(Reader):
     @classmethod
     def published(cls, name: str) -> Self:
         """Each character starts from the token that the published model has for it, or else from its unknown token."""
-        folder = locate(name, "pass it to --start.")
+        folder = locate(name)
         try:
             model: Any = VisionEncoderDecoderModel.from_pretrained(folder, dtype=torch.float32)
             tokenizer: Any = AutoTokenizer.from_pretrained(folder)

@@ -26,7 +26,6 @@ MAX_TOKENS = 512
 PATCH = 16
 FEWEST_PATCHES = 768
 ADAPTER = "adapter_model.safetensors"
-OFFLINE_ADVICE = "pass it to --matcha. `--route geometry` needs no download."
 
 
 @dataclass(frozen=True)
@@ -98,7 +97,7 @@ class Matcha(store.Network):
     @classmethod
     def load(cls, name: str) -> Self:
         """From a whole model, or from an adapter, which is merged into the model that it names."""
-        folder = locate(name, OFFLINE_ADVICE)
+        folder = locate(name)
         config = store.read_config(cls, folder / store.SETTINGS) if (folder / store.SETTINGS).exists() else None
         try:
             if config and config.base:

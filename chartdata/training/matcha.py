@@ -89,7 +89,7 @@ class MatchaTask(Task[Matcha]):
         if recipe.start in ("imagenet", "random"):
             raise UsageError("Matcha starts from `shipped`, a folder, or a hub name such as google/matcha-base")
         start = matcha.default() if recipe.start == "shipped" else recipe.start
-        folder = locate(start, "pass it to --start.")
+        folder = locate(start)
         folder = folder / Matcha.name if (folder / Matcha.name).is_dir() else folder
         earlier = store.read_config(Matcha, folder / store.SETTINGS) if (folder / matcha.ADAPTER).exists() else None
         base = earlier.base if earlier and recipe.lora else str(folder.resolve()) if Path(start).is_dir() else start

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from chartdata import UsageError
-from chartdata.benetech.annotations import read_scene
+from chartdata.benetech.annotations import read_answer, read_scene
 from chartdata.benetech.scene import Scene, TrueAxis, TrueMark, TrueSeries, TrueTick
 from chartdata.evidence import Text
 from chartdata.geometry.decoded import parse_table
@@ -42,6 +42,11 @@ def test_a_polygon_becomes_the_box_that_the_detector_would_draw(competition, ext
     chart = example(competition, "bars")
     heights = {text.text: text.height for text in extractor.extract(chart.image).evidence.texts}
     assert chart.scene().texts[0].height == pytest.approx(heights["Mon"], rel=0.15)
+
+
+def test_a_scatter_plots_answer_is_sorted_whatever_the_annotations_order(tmp_path):
+    answer = read_answer(write_chart(tmp_path, "a", "scatter", [5, 1, 5], [9, 4, 2])[1])
+    assert (answer.x, answer.y) == ([1, 5, 5], [4, 2, 9])
 
 
 def test_a_bar_below_zero_ends_at_its_bottom(tmp_path):
