@@ -26,6 +26,7 @@ from chartdata.geometry.slots import Slot
 from chartdata.numbers import spell
 
 ESTIMATE = 0.1  # how far Matcha's unconfirmed values may be off, as a share of the table's largest
+SAME_DIGITS = 0.05  # in decades, which is 12%
 UNSOUND = {"axis_uncalibrated", "ticks_disagree", "reversed_axis", "few_ticks", "labels_unsure"}
 
 
@@ -35,6 +36,15 @@ def _table(evidence: Evidence, decoded: Decoded) -> Table:
     if not legend_entries(evidence) and (table.ragged or all(len(set(row.values)) == 1 for row in table.rows)):
         table.names = table.names[:1]
     return table
+
+
+def _with_its_zeros(value: float, slot: Slot, found: Measured) -> float:
+    """Matcha loses count of zeros. A sound axis gives them back, though the value stays in doubt."""
+    ratio = (slot.value or 0) / value if value else 0
+    if ratio <= 0 or slot.origin != "measured" or not slot.precision or found.axis_issues:
+        return value
+    power = round(math.log10(ratio))
+    return float(f"{value * 10.0**power:.12g}") if abs(math.log10(ratio) - power) < SAME_DIGITS else value
 
 
 def _take(slot: Slot, value: float, found: Measured, spread: float) -> None:
@@ -48,6 +58,7 @@ def _take(slot: Slot, value: float, found: Measured, spread: float) -> None:
         fits = value == measured
     else:
         fits = bool(scale and slot.spot and printed.agrees(scale, value, slot.level(across) or 0))
+    value = value if fits else _with_its_zeros(value, slot, found)
     slot.precision = float(
         f"{ESTIMATE * spread if measured is None else abs(value - measured) + (slot.precision or 0):.2g}"
     )

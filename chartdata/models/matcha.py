@@ -14,7 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer, Pix2StructConfig, Pix2StructForConditionalGeneration, Pix2StructImageProcessor
 from transformers.activations import NewGELUActivation
 
-from chartdata import defaults, fonts
+from chartdata import fonts
 from chartdata.errors import ModelError
 from chartdata.evidence import Decoded, Ending, Layout
 from chartdata.models import store
@@ -40,7 +40,8 @@ class MatchaConfig:
 
 
 def default() -> str:
-    return defaults.MATCHA
+    """The shipped adapter, which names DePlot as its base."""
+    return str(store.shipped() / Matcha.name)
 
 
 def with_prompt(image: Image.Image, prompt: str) -> Image.Image:

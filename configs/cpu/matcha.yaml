@@ -1,6 +1,5 @@
 format_version: 1
 network: matcha
-start: google/deplot
 model: {max_zoom: 1.9}
 lora:  # attention only, and not in the encoder's first four layers, which then need no backward pass
   rank: 8

@@ -23,6 +23,11 @@ def test_the_axis_decides_the_order(rows):
     assert (pairs(chart), chart.status) == (RIGHT, "ok")
 
 
+def test_lost_zeros_come_from_the_axis_and_the_chart_stays_in_doubt():
+    chart = read(bars(written([("Ash", 1.02), ("Birch", 2000), ("Cedar", 30), ("Oak", 5)])))
+    assert ([mark.y for mark in chart.marks], codes(chart)) == ([10.2, 20, 30, 5], {"values_disagree"})
+
+
 def test_years_written_backwards_with_one_misread():
     years = ["2001", "2002", "2003", "2004"]
     chart = read(bars(written([("2004", 15), ("2003", 30), ("2002", 20), ("2007", 10)]), years))

@@ -1,5 +1,6 @@
 import shutil
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -15,9 +16,10 @@ from transformers import (
 from typer.testing import CliRunner
 
 import chartdata
+from chartdata import defaults
 from chartdata.cli import app
 from chartdata.evidence import Decoded
-from chartdata.models import matcha
+from chartdata.models import matcha, store
 from chartdata.models.attention import attend
 
 WORDS = ["<pad>", "</s>", "Day", "|", "Count", "<0x0A>", "Mon", "Tue", "1", "2"]
@@ -110,6 +112,12 @@ def test_submit_stops_asking_matcha_when_its_time_is_up(folder, examples, tmp_pa
     CliRunner().invoke(app, ["submit", str(tmp_path), f"--out={tmp_path / 's.csv'}", *options], catch_exceptions=False)
     assert len(seen) == asked
     assert (tmp_path / "s.csv").read_text().count("Ash;Birch;Cedar;Maple;Oak") == 6
+
+
+def test_the_shipped_adapter_is_small_and_changes_the_pinned_deplot():
+    shipped = Path(matcha.default())
+    assert store.read_config(matcha.Matcha, shipped / store.SETTINGS).base == defaults.MATCHA
+    assert (shipped / matcha.ADAPTER).stat().st_size < 4e6
 
 
 def test_equal_values_in_different_rows_are_not_a_runaway():

@@ -17,7 +17,7 @@ def copy(tmp_path):
 
 def test_the_shipped_weights_fit_their_budget():
     sizes = [path.stat().st_size for path in store.shipped().glob("*/*.safetensors")]
-    assert len(sizes) == 4
+    assert len(sizes) == 5
     assert max(sizes) < 16e6
     assert sum(sizes) < 32e6
 
