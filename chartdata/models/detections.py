@@ -42,9 +42,17 @@ def marker_classes(classes: Sequence[str]) -> Sequence[str]:
     return ["marker"] if "marker" in classes else classes
 
 
+def are_markers(labels: np.ndarray, classes: Sequence[str]) -> np.ndarray:
+    return np.isin(np.array(classes)[labels], marker_classes(classes))
+
+
+def centres_of(corners: np.ndarray) -> np.ndarray:
+    return np.asarray((corners[:, :2] + corners[:, 2:]) / 2)
+
+
 def marker_spots(found: Detections, classes: Sequence[str]) -> list[Spot]:
     """A marker that is boxed as two kinds is one marker."""
-    corners, scores, _ = found.only(np.isin(np.array(classes)[found.labels], marker_classes(classes)))
-    centres, sizes = (corners[:, :2] + corners[:, 2:]) / 2, (corners[:, 2:] - corners[:, :2]).mean(1)
+    corners, scores, _ = found.only(are_markers(found.labels, classes))
+    centres, sizes = centres_of(corners), (corners[:, 2:] - corners[:, :2]).mean(1)
     echoes = np.triu(np.linalg.norm(centres[:, None] - centres, axis=2) < 0.25 * sizes[:, None], 1).any(0)
     return [Spot(*row) for row in np.column_stack([centres, scores])[~echoes].round(3).tolist()]

@@ -22,13 +22,12 @@ from torchvision.ops import batched_nms, box_iou
 from chartdata.errors import UsageError
 from chartdata.models.detections import FAINTEST, Detections
 from chartdata.models.device import autocast
-from chartdata.models.pictures import as_batch, thumbnail
+from chartdata.models.pictures import PIXELS_A_BATCH, as_batch, thumbnail
 from chartdata.models.store import Network
 
 Threshold = Annotated[float, Field(gt=0, lt=1)]
 COMPACT = "compact"
 MOST_CANDIDATES, MOST_BOXES, VOTERS = 5000, 1000, 12
-PIXELS_A_BATCH = 3_000_000
 SAME_BOX = 0.45  # IoU
 
 

@@ -12,7 +12,7 @@ from pydantic import Field
 from safetensors import SafetensorError
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoTokenizer, DonutSwinConfig, DonutSwinModel, MBartConfig, VisionEncoderDecoderModel
+from transformers import DonutSwinConfig, DonutSwinModel, MBartConfig
 from transformers.models.mbart.modeling_mbart import MBartDecoder
 
 from chartdata.alphabet import ALPHABET, UNKNOWN
@@ -47,6 +47,8 @@ class LargeDonut(Reader):
     @classmethod
     def published(cls, name: str) -> Self:
         """Each character starts from the token that the published model has for it, or else from its unknown token."""
+        from transformers import AutoTokenizer, VisionEncoderDecoderModel  # late: reading charts needs neither
+
         folder = locate(name)
         try:
             model: Any = VisionEncoderDecoderModel.from_pretrained(folder, dtype=torch.float32)

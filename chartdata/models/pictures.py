@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 import torch
 
+PIXELS_A_BATCH = 3_000_000
+
 
 def rescaled(pixels: np.ndarray, scale: float) -> np.ndarray:
     return cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)

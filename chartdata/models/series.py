@@ -16,10 +16,8 @@ from chartdata.evidence import SURE
 from chartdata.measure.maps import HEAT, PEAKS, TRAITS, Maps
 from chartdata.models.device import autocast
 from chartdata.models.efficientdet import Threshold, compact
-from chartdata.models.pictures import as_batch, normalised, rescaled
+from chartdata.models.pictures import PIXELS_A_BATCH, as_batch, normalised, rescaled
 from chartdata.models.store import Network
-
-PIXELS_A_BATCH = 3_000_000
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,7 @@ def _file(row: Row) -> str:
 
 def _places(file: str, roots: Sequence[Path]) -> Iterator[Path]:
     """Last by its bare name, since labelling tools write the paths of their own servers."""
-    path = file.replace("\\", "/")
-    for name in (path, path.rpartition("/")[2]):
+    for name in (file, file.rpartition("/")[2]):
         yield from (root / unicodedata.normalize(form, name) for form in ("NFC", "NFD") for root in roots)
 
 
@@ -54,7 +53,7 @@ class _Reading:
 
     def picture(self, where: str, row: Row) -> tuple[Path, int, int] | None:
         stated = self.numbers(where, row, ("width", "height"))
-        path = next((place for place in _places(row["file"], self.given.roots) if place.is_file()), None)
+        path = next((place for place in _places(_file(row), self.given.roots) if place.is_file()), None)
         if not path:
             self.faults.append(f"{where}: there is no picture {row['file']!r} in {self.given.roots[0]}")
             return None

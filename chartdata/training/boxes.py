@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from chartdata.benetech.scene import Scene
 from chartdata.detection import as_frame
-from chartdata.models.detections import Detections, marker_classes, marker_spots
+from chartdata.models.detections import Detections, are_markers, centres_of, marker_spots
 from chartdata.models.efficientdet import BoxDetector, MarkerDetector, PlotAreaDetector
 from chartdata.models.pictures import as_batch, thumbnail
 from chartdata.synth.dice import Dice
@@ -107,6 +107,6 @@ class MarkerTask(BoxTask):
 
     def chart_score(self, truth: Boxes, found: Detections) -> float:
         labels = self.network.labels
-        corners = truth.corners[np.isin(np.array(labels)[truth.labels], marker_classes(labels))]
+        corners = truth.corners[are_markers(truth.labels, labels)]
         centres = np.array([(spot.x, spot.y) for spot in marker_spots(found, labels)]).reshape(-1, 2)
-        return points_score((corners[:, :2] + corners[:, 2:]) / 2, centres)
+        return points_score(centres_of(corners), centres)

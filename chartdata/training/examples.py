@@ -98,9 +98,6 @@ class Mixture:
     generated: Sequence[Example] = ()
     generated_share: float = 0
 
-    def __len__(self) -> int:
-        return len(self.own) + len(self.generated)
-
     def pick(self, dice: Dice) -> Example:
         generated = not self.own or (self.generated and dice.chance(self.generated_share))
         return dice.choice(self.generated if generated else self.own)

@@ -68,7 +68,7 @@ class Run:
             checkpoint.restore(out / checkpoint.NAME, task.learned(), self.steppers)
         self.model = accelerator.prepare(task)
 
-    def _step(self, batches: Iterator[Any]) -> Counter[str]:
+    def _step(self, batches: Iterator[Any], learning_rate: float) -> Counter[str]:
         recipe, accelerator, totals = self.recipe, self.accelerator, Counter[str]()
         self.task.train()
         for module in self.frozen:
@@ -87,7 +87,7 @@ class Run:
         if self.skipped >= min(MOST_SKIPPED, recipe.steps or MOST_SKIPPED):
             raise ModelError(f"by step {self.at.step + 1}, {self.skipped} steps in a row had no finite gradient")
         for stepper in self.steppers:
-            stepper.param_groups[0]["lr"] = rate(recipe, self.at)
+            stepper.param_groups[0]["lr"] = learning_rate
             if sound:
                 stepper.step()
             stepper.zero_grad()
@@ -121,7 +121,7 @@ class Run:
         with closing(Journal(self.out, at.step)) if accelerator.is_main_process else nullcontext() as journal:
             while (before := spent(recipe, at)) < 1:
                 began, used_rate = time.monotonic(), rate(recipe, at)
-                totals.update(self._step(batches), steps=1)
+                totals.update(self._step(batches, used_rate), steps=1)
                 # Every process must agree on the time, or one would stop and leave the others waiting.
                 clock = torch.tensor(time.monotonic() - began, device=accelerator.device)
                 at.step, at.seconds = at.step + 1, at.seconds + accelerator.reduce(clock, "mean").item()

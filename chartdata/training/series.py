@@ -105,9 +105,10 @@ class SeriesTask(Task[SeriesDetector]):
         pixels, true_heat, annotated, rough, true_traits, known = batch
         heat, traits = self.network(pixels)
         per_area = 1000 / pixels[:, 0].numel()
-        true_heat = torch.where(rough[:, None, None, None], _as_placed(true_heat, heat.detach().sigmoid()), true_heat)
+        found = heat.detach().sigmoid()
+        true_heat = torch.where(rough[:, None, None, None], _as_placed(true_heat, found), true_heat)
         # A soft focal loss: cells that are already right count for little.
-        focus = ((heat.detach().sigmoid() - true_heat).abs() + 0.1) * annotated[:, :, None, None]
+        focus = ((found - true_heat).abs() + 0.1) * annotated[:, :, None, None]
         errors = functional.binary_cross_entropy_with_logits(heat, true_heat, focus, reduction="none").sum((0, 2, 3))
         losses = {name: errors[index] * HEAT_WEIGHTS[name] * per_area for index, name in enumerate(maps.HEAT)}
         cells = known.amax(1) > 0

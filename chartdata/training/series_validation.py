@@ -14,7 +14,7 @@ from chartdata.detection import boxed
 from chartdata.evidence import SURE, ChartType, Evidence
 from chartdata.geometry.reading import read
 from chartdata.measure import peaks
-from chartdata.models.detections import marker_classes
+from chartdata.models.detections import centres_of, marker_classes
 from chartdata.models.networks import Networks
 from chartdata.models.series import SeriesDetector
 from chartdata.observer import Observer
@@ -36,7 +36,7 @@ def _surviving(example: Example) -> Iterator[None]:
 
 def _points(truth: np.ndarray, evidence: Evidence, threshold: float) -> float:
     found = np.array([(marker.x, marker.y) for marker in evidence.markers if marker.score >= threshold])
-    return points_score((truth[:, :2] + truth[:, 2:]) / 2, found.reshape(-1, 2))
+    return points_score(centres_of(truth), found.reshape(-1, 2))
 
 
 def _score(example: Example, truth: np.ndarray, evidence: Evidence, threshold: float) -> float:
