@@ -12,7 +12,8 @@ from chartdata.evidence import SURE, Box, Marker
 from chartdata.io.images import decode
 from chartdata.models.detections import Detections
 from chartdata.models.device import choose_device
-from chartdata.models.networks import Folder, Networks, Weights, as_folders
+from chartdata.models.folders import Folder, Weights, as_folders
+from chartdata.models.networks import Networks
 from chartdata.observer import Observer
 
 CORNERS = ["xmin", "ymin", "xmax", "ymax"]
@@ -55,9 +56,6 @@ def detect(
             pixels = next(decode(path.read_bytes()))
         except (ImageError, OSError) as error:
             raise ImageError(f"{name}: {error}") from None
-        if detector:
-            (boxes,) = detector.detect([pixels])
-        else:
-            boxes = boxed(Observer(networks).observe([pixels], "scatter")[0].markers)
+        boxes = detector.detect(pixels) if detector else boxed(Observer(networks).observe(pixels, "scatter").markers)
         found.append(boxes.only(boxes.scores >= lowest))
     return as_frame(names, found, detector.labels if detector else ["marker"])

@@ -226,6 +226,7 @@ class Evidence:
     tried_type: ChartType | None = None  # of two types that were tried, the one that read better
     paper: str = "#ffffff"  # the plot area's background
     skew: tuple[float, float] = (0.0, 0.0)  # the slopes of a scan's level and upright lines, before it was straightened
+    inverted: bool = False  # a dark picture was looked at as its negative, and the colours here are the negative's
 
     @property
     def chart_type(self) -> ChartType | None:

@@ -22,7 +22,7 @@ class Figure:
         self.observer, self.picture, self.whole, self.known_type = observer, picture, whole, known_type
 
     def _observe(self, panel: Box | None, chart_type: ChartType | None) -> Evidence:
-        (evidence,) = self.observer.observe([self.picture], chart_type, panel)
+        evidence = self.observer.observe(self.picture, chart_type, panel)
         return with_shared(evidence, self.whole) if panel else evidence
 
     def _as_points(self, points: Evidence, scores: dict[str, float]) -> Chart:

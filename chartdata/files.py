@@ -1,7 +1,9 @@
 """Writing a file so that a failure leaves the earlier one whole."""
 
+import glob
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,10 +12,19 @@ from tempfile import TemporaryDirectory
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yields a path to write to, which takes the place of `path` if the block ends well."""
+    """Yields a path to write to, which takes the place of `path` if the block ends well.
+
+    A link stays a link, and a private file stays private.
+    """
+    path = path.resolve()
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
+        draft.touch()
+        if path.exists():
+            draft.chmod(path.stat().st_mode | stat.S_IWUSR)
         yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file)  # or a power cut could leave neither the old file nor the new
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
@@ -30,7 +41,7 @@ def replacing_all(folder: Path) -> Iterator[Path]:
             file.replace(folder / file.name)
 
 
-def discard_drafts(folder: Path) -> None:
-    """Those that a killed process left."""
-    for draft in folder.glob(".*.part"):
+def discard_drafts(folder: Path, name: str = "") -> None:
+    """Those that a killed process left: of one file, or of any."""
+    for draft in folder.glob(f".{glob.escape(name)}.*.part" if name else ".*.part"):
         shutil.rmtree(draft) if draft.is_dir() else draft.unlink()

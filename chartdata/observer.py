@@ -1,8 +1,7 @@
-"""Runs the four small networks on a batch of pictures and gathers what they saw."""
+"""Runs the four small networks on a picture and gathers what they saw."""
 
 import math
 import statistics
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -33,63 +32,46 @@ class Observer:
     thorough: bool = False
     tesseract: Tesseract | None = None
 
-    def observe(
-        self, pictures: Sequence[np.ndarray], chart_type: ChartType | None = None, panel: Box | None = None
-    ) -> list[Evidence]:
+    def observe(self, picture: np.ndarray, chart_type: ChartType | None = None, panel: Box | None = None) -> Evidence:
         """Looks only at `panel`, if one is given. Positions are always those of the whole picture."""
-        seen = [Evidence(picture.shape[1], picture.shape[0], {OTHER: 1.0}) for picture in pictures]
-        windows = {index: window for index, picture in enumerate(pictures) if (window := content(picture, panel))}
-        views = {index: np.ascontiguousarray(pictures[index][window]) for index, window in windows.items()}
-        if views:
-            types = (
-                [{str(chart_type): 1.0} for _ in views]
-                if chart_type
-                else self.networks.router.classify(list(views.values()))
-            )
-            for index, scores in zip(views, types, strict=True):
-                seen[index].type_scores = {name: round(score, 4) for name, score in scores.items()}
-        if charts := [index for index in views if seen[index].chart_type]:
-            self._detect([views[index] for index in charts], [seen[index] for index in charts])
-            self._read([views[index] for index in charts], [seen[index] for index in charts])
-        for index in charts:
-            _move(seen[index], windows[index][1].start, windows[index][0].start)
-        return seen
+        evidence = Evidence(picture.shape[1], picture.shape[0], {OTHER: 1.0})
+        if not (found := content(picture, panel)):
+            return evidence
+        view = found.pixels
+        scores = {str(chart_type): 1.0} if chart_type else self.networks.router.classify(view)
+        evidence.type_scores = {name: round(score, 4) for name, score in scores.items()}
+        if evidence.chart_type:
+            self._detect(view, evidence)
+            grey = cv2.cvtColor(view, cv2.COLOR_RGB2GRAY)
+            texts = read_texts(self.networks.donut, grey, evidence.texts)
+            evidence.texts = second_opinion(self.tesseract, grey, texts) if self.tesseract else texts
+            _move(evidence, found.left, found.top)
+        return evidence
 
-    def _look_again(self, views: list[np.ndarray], maps: list[Maps], wanted: list[float]) -> list[Maps]:
-        """New maps for the pictures whose wanted scale is far from the one that they were seen at."""
-        scales = list(map(_affordable, views, wanted))
-        far = [index for index, scale in enumerate(scales) if abs(math.log(scale / maps[index].scale)) > 0.18]
-        again = self.networks.series.survey([views[index] for index in far], [scales[index] for index in far])
-        return list((dict(enumerate(maps)) | dict(zip(far, again, strict=True))).values())
+    def _look_again(self, view: np.ndarray, maps: Maps, wanted: float) -> Maps:
+        """New maps, if the wanted scale is far from the one that the picture was seen at."""
+        scale = _affordable(view, wanted)
+        return self.networks.series.survey(view, scale) if abs(math.log(scale / maps.scale)) > 0.18 else maps
 
-    def _detect(self, views: list[np.ndarray], seen: list[Evidence]) -> None:
-        detector = self.networks.plot_area
-        for evidence, boxes in zip(seen, detector.detect(views), strict=True):
-            evidence.plot_area, evidence.legend = (likeliest(boxes, detector, name) for name in ("plot_area", "legend"))
-        maps = self.networks.series.survey(views, [min(FIRST_SIDE / math.sqrt(view.size / 3), 3) for view in views])
-        maps = self._look_again(views, maps, [_scale_for_text(first) for first in maps])
-        for view, evidence, found in zip(views, seen, maps, strict=True):
-            find_lettering(view, evidence, found)
-        others = self._look_again(views, maps, list(map(_scale_for_marks, views, seen, maps)))
-        for view, evidence, found, other in zip(views, seen, maps, others, strict=True):
-            if self.thorough and evidence.chart_type == "scatter":
-                other = fused([other, *self.networks.series.survey([view], [_affordable(view, other.scale * CLOSER)])])
-            scatter = evidence.chart_type == "scatter"
-            evidence.markers = self._points(view, other) if scatter else peaks.markers(found, view)
-            find_marks(view, evidence, found, other, [entry.sample for entry in legend_entries(evidence)])
+    def _detect(self, view: np.ndarray, evidence: Evidence) -> None:
+        detector, scatter = self.networks.plot_area, evidence.chart_type == "scatter"
+        boxes = detector.detect(view)
+        evidence.plot_area, evidence.legend = (likeliest(boxes, detector, name) for name in ("plot_area", "legend"))
+        maps = self.networks.series.survey(view, min(FIRST_SIDE / math.sqrt(view.size / 3), 3))
+        maps = self._look_again(view, maps, _scale_for_text(maps))
+        find_lettering(view, evidence, maps)
+        other = self._look_again(view, maps, _scale_for_marks(evidence, maps))
+        if self.thorough and scatter:
+            other = fused([other, self.networks.series.survey(view, _affordable(view, other.scale * CLOSER))])
+        evidence.markers = self._points(view, other) if scatter else peaks.markers(maps, view)
+        find_marks(view, evidence, maps, other, [entry.sample for entry in legend_entries(evidence)])
 
     def _points(self, view: np.ndarray, maps: Maps) -> list[Marker]:
         """A scatter plot's markers. A box head says where they are, and the dense one what they look like."""
         if not (detector := self.networks.markers):
             return peaks.rescored(peaks.markers(maps, view), self.networks.series.threshold)
-        spots = peaks.rescored(marker_spots(detector.detect([view])[0], detector.labels), detector.threshold)
+        spots = peaks.rescored(marker_spots(detector.detect(view), detector.labels), detector.threshold)
         return [peaks.marker_at(spot, maps, view) for spot in spots]
-
-    def _read(self, views: list[np.ndarray], seen: list[Evidence]) -> None:
-        greys = [cv2.cvtColor(view, cv2.COLOR_RGB2GRAY) for view in views]
-        read = read_texts(self.networks.donut, greys, [evidence.texts for evidence in seen])
-        for evidence, grey, texts in zip(seen, greys, read, strict=True):
-            evidence.texts = second_opinion(self.tesseract, grey, texts) if self.tesseract else texts
 
 
 def _affordable(view: np.ndarray, scale: float) -> float:
@@ -101,10 +83,10 @@ def _scale_for_text(maps: Maps) -> float:
     return TEXT_HEIGHT / statistics.median(heights) if heights else maps.scale * 1.6
 
 
-def _scale_for_marks(view: np.ndarray, evidence: Evidence, maps: Maps) -> float:
+def _scale_for_marks(evidence: Evidence, maps: Maps) -> float:
     """Closer for small markers. Further off for wide bars, whose middles cannot be judged from close by."""
     if evidence.chart_type == "scatter":
-        sizes = [marker.size for marker in peaks.markers(maps, view) if marker.score >= SURE]
+        sizes = peaks.marker_sizes(maps)
         return min(MARKER_SIZE / statistics.median(sizes), maps.scale * 2.2) if sizes else maps.scale * 2
     if evidence.chart_type not in ("vertical_bar", "horizontal_bar"):
         return maps.scale

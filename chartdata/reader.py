@@ -84,24 +84,22 @@ def _doubtful(texts: Sequence[Text]) -> list[int]:
     ]
 
 
-def _reread(donut: Reader, doubtful: Sequence[tuple[np.ndarray, Text]]) -> list[Text]:
+def _reread(donut: Reader, grey: np.ndarray, doubtful: Sequence[Text]) -> list[Text]:
     """Cuts each box in several ways, and takes the reading or known word that is likeliest over all of them."""
     crops = [
         cut(grey, replace(text, width=text.width + longer * text.height, height=text.height * taller))
-        for grey, text in doubtful
+        for text in doubtful
         for longer, taller in VIEWS
     ]
-    readings = iter(donut.read(crops, True))
-    choices = []
-    for _, text in doubtful:
-        seen = list(dict.fromkeys([text.text, *(next(readings)[0] or text.text for _ in VIEWS)]))
+    lines, reread = donut.lines(crops), []
+    readings = donut.readings(lines, True)
+    for start, text in zip(range(0, len(lines), len(VIEWS)), doubtful, strict=True):
+        own = slice(start, start + len(VIEWS))
+        seen = list(dict.fromkeys([text.text, *(says or text.text for says, _ in readings[own])]))
         latin = [says for says in seen if UNKNOWN not in says]
         spelt = [known for says in latin for known in suggestions(says) if set(known) <= donut.codes.keys()]
-        choices.append(list(dict.fromkeys(seen + spelt))[:16])
-    chances = iter(donut.chances(crops, [options for options in choices for _ in VIEWS]))
-    reread = []
-    for (_, text), options in zip(doubtful, choices, strict=True):
-        likely = np.mean([next(chances) for _ in VIEWS], axis=0)
+        options = list(dict.fromkeys(seen + spelt))[:16]
+        likely = np.mean([donut.chances(line, options) for line in lines[own]], axis=0)
         known = np.array([known_words(says) for says in options])
         unknown = np.array([UNKNOWN in says for says in options])
         odds = likely * np.exp(KNOWN_WORD * (known - known.max()) - LONE_FOREIGN * unknown)
@@ -132,21 +130,20 @@ def second_opinion(tesseract: Tesseract, grey: np.ndarray, texts: Sequence[Text]
     return list(map(likelier, texts))
 
 
-def read_texts(donut: Reader, greys: Sequence[np.ndarray], boxes: Sequence[Sequence[Text]]) -> list[list[Text]]:
-    """Each picture's boxes with what they say. Those that say nothing are left out."""
+def read_texts(donut: Reader, grey: np.ndarray, boxes: Sequence[Text]) -> list[Text]:
+    """The boxes with what they say. Those that say nothing are left out."""
     tries = [
-        (index, replace(text, angle=text.angle - math.copysign(180, text.angle)) if turned else text, turned)
-        for index, texts in enumerate(boxes)
-        for text in texts
+        (replace(text, angle=text.angle - math.copysign(180, text.angle)) if turned else text, turned)
+        for text in boxes
         for turned in ((False, True) if _steep(text) else (False,))
     ]
-    readings = donut.read([cut(greys[index], text) for index, text, _ in tries])
-    by_picture: list[list[tuple[Text, bool]]] = [[] for _ in boxes]
-    for (index, text, turned), (says, confidence) in zip(tries, readings, strict=True):
-        by_picture[index].append((replace(text, text=says, confidence=round(confidence, 4)), turned))
-    read = [_tilted(donut, grey, _right_way_up(tried)) for grey, tried in zip(greys, by_picture, strict=True)]
-    doubtful = [(index, place) for index, texts in enumerate(read) for place in _doubtful(texts)[:MOST_REREAD]]
-    again = _reread(donut, [(greys[index], read[index][place]) for index, place in doubtful])
-    for (index, place), text in zip(doubtful, again, strict=True):
-        read[index][place] = text
+    readings = donut.read([cut(grey, text) for text, _ in tries])
+    tries = [
+        (replace(text, text=says, confidence=round(confidence, 4)), turned)
+        for (text, turned), (says, confidence) in zip(tries, readings, strict=True)
+    ]
+    read = _tilted(donut, grey, _right_way_up(tries))
+    doubtful = _doubtful(read)[:MOST_REREAD]
+    for place, text in zip(doubtful, _reread(donut, grey, [read[place] for place in doubtful]), strict=True):
+        read[place] = text
     return read

@@ -17,9 +17,11 @@ def _slope(grey: np.ndarray) -> tuple[float, float]:
     chosen = np.random.default_rng(0).permutation(len(rows))[:MOST_POINTS]
     rows, columns, dither = rows[chosen], columns[chosen], np.random.default_rng(1).random(len(chosen))
 
+    starts, reach, weights = rows + dither, columns - grey.shape[1] / 2, edges[rows, columns].astype(float)
+
     def sharpness(slope: float) -> float:
-        levels = (rows + dither - slope * (columns - grey.shape[1] / 2) + SIDE).astype(int)
-        return float(np.square(np.diff(np.bincount(levels, edges[rows, columns]))).sum())
+        totals = np.bincount((starts - slope * reach + SIDE).astype(int), weights)
+        return float(np.square(totals[1:] - totals[:-1]).sum())
 
     rough = max(np.linspace(-STEEPEST, STEEPEST, 61).tolist(), key=sharpness)
     best = max(np.linspace(rough - 0.0012, rough + 0.0012, 13).tolist(), key=sharpness)
@@ -31,8 +33,11 @@ def skew_of(picture: np.ndarray) -> Skew:
     grey, shrink = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), SIDE / max(picture.shape)
     if shrink < 1 and min(grey.shape) * shrink > 16:
         grey = cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-    (level, gain), (upright, other_gain) = _slope(grey), _slope(np.ascontiguousarray(grey.T))
-    borne_out = other_gain > 1.1 and abs(level) < 1.5 * abs(upright) + 0.002
+    upright, other_gain = _slope(cv2.transpose(grey))
+    if other_gain <= 1.1:
+        return 0, 0
+    level, gain = _slope(grey)
+    borne_out = abs(level) < 1.5 * abs(upright) + 0.002
     if not borne_out or abs(level + upright) > 0.009 or gain * other_gain < 1.25:
         return 0, 0
     drift = max(abs(level) * picture.shape[1], abs(upright) * picture.shape[0])

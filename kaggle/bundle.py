@@ -15,8 +15,9 @@ import typer
 
 from chartdata.errors import ChartdataError, UsageError
 from chartdata.models import store
+from chartdata.models.folders import NAMES
 from chartdata.models.matcha import Matcha, default
-from chartdata.models.networks import NAMES, own_matcha
+from chartdata.models.networks import own_matcha
 from chartdata.pipeline import Extractor
 
 HERE = Path(__file__).resolve().parent

@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 from chartdata.cli import app
 from chartdata.models import store
+from chartdata.models.folders import shipped
 from tiny import published_matcha
 
 KAGGLE = Path(__file__).parent.parent / "kaggle"
@@ -23,7 +24,7 @@ def bundle(competition, tmp_path):
     spec = importlib.util.spec_from_file_location("bundle", KAGGLE / "bundle.py")
     spec.loader.exec_module(builder := importlib.util.module_from_spec(spec))
     for name in ("router", "donut"):
-        shutil.copytree(store.shipped() / name, tmp_path / "run" / name)
+        shutil.copytree(shipped() / name, tmp_path / "run" / name)
     (tmp_path / "run" / "router" / "checkpoint.safetensors").touch()
     out = tmp_path / "input" / "datasets"
     builder.gather_models(out / "dataset", [tmp_path / "run"], str(published_matcha(tmp_path / "matcha")))
@@ -49,7 +50,7 @@ def test_a_bundle_for_another_python_says_how_to_build_it_again(bundle):
 @pytest.mark.skipif(sys.platform != "linux", reason="the notebook makes symbolic links")
 def test_the_notebook_submits_what_the_command_does_and_prefers_trained_networks(bundle, tmp_path, monkeypatch):
     (bundle / "dataset" / "install.py").write_text("import sys\ninstall = lambda _: sys.executable")
-    trained = shutil.copytree(store.shipped() / "router", tmp_path / "input" / "kernel" / "trained-weights" / "router")
+    trained = shutil.copytree(shipped() / "router", tmp_path / "input" / "kernel" / "trained-weights" / "router")
     (trained / "recipe.yaml").touch()
     monkeypatch.setattr("os.environ", os.environ | {"KAGGLE_INPUT": str(tmp_path / "input")})
     monkeypatch.chdir(tmp_path)

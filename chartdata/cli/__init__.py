@@ -39,7 +39,7 @@ def main() -> None:
         say(f"chartdata: {error}")
         raise SystemExit(2 if isinstance(error, UsageError) else 1) from None
     except ModuleNotFoundError as error:
-        if error.name not in TRAIN_EXTRA:
+        if not (extra := "train" if error.name in TRAIN_EXTRA else "ray" if error.name in ("ray", "pyarrow") else None):
             raise
-        say(f"chartdata: this command needs {error.name}. In the project's folder, run: pip install '.[train]'")
+        say(f"chartdata: this command needs {error.name}. In the project's folder, run: pip install '.[{extra}]'")
         raise SystemExit(1) from None

@@ -36,6 +36,8 @@ Ocr = Annotated[
     str | None, typer.Option(metavar="tesseract:LANG", help="Read words in another script, as in tesseract:rus.")
 ]
 Overlay = Annotated[Path | None, typer.Option(file_okay=False, help="A folder for pictures of what was found.")]
+Workers = Annotated[int | None, typer.Option(min=1, help="How many pictures are read at once.")]
+Resume = Annotated[bool, typer.Option("--resume", help="Finish this command's job, which was stopped.")]
 
 messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 

@@ -85,7 +85,7 @@ def evaluate(
     extractor = Extractor(
         route=route, device=device, weights=weights, matcha=matcha, chart_type=chart_type, thorough=thorough, ocr=ocr
     )
-    charts = common.tracked(Results(inputs, overlay).passing(extractor.extract_many(inputs)), len(inputs), "Scoring")
+    charts = common.tracked(Results(inputs, overlay).shown(extractor.extract_many(inputs)), len(inputs), "Scoring")
     found = {key: chart for chart in charts if (key := (chart.id, chart.chart)) in waiting}
     absent = [Issue("no_marks", "The picture has no chart of this number.")]
     scored = [

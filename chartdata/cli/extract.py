@@ -2,11 +2,10 @@
 
 import io
 import sys
-from collections.abc import Iterator
-from functools import cache
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from rich.console import Console
@@ -16,7 +15,43 @@ from chartdata.cli import common
 from chartdata.errors import UsageError
 
 if TYPE_CHECKING:
-    from chartdata.pipeline import Extractor
+    from chartdata.io.inputs import Input
+
+
+def _gathered(paths: list[Path], overlay: Path | None) -> list["Input"]:
+    from chartdata.io.inputs import gather
+
+    if not any(path.exists() for path in paths):
+        raise UsageError(f"{paths[0]} does not exist")
+    if not (found := gather(paths)):
+        raise UsageError(f"there are no pictures in {', '.join(map(str, paths))}")
+    if lost := [entry.file for entry in found if entry.is_saved and not entry.file.is_file()]:
+        raise UsageError(f"{lost[0]} does not exist")
+    if overlay and any(entry.is_saved for entry in found):
+        raise UsageError("--overlay needs the pictures themselves, not a .jsonl")
+    return found
+
+
+def _with_saved(inputs: Sequence["Input"], read: Iterable[Chart]) -> Iterator[Chart]:
+    """Puts the charts of earlier results in their places among those just read."""
+    from chartdata.io import jsonl
+    from chartdata.pages import by_file
+
+    files = by_file(read)
+    for entry in inputs:
+        yield from jsonl.read(entry.file) if entry.is_saved else next(files)
+
+
+def _print(charts: Iterable[Chart]) -> None:
+    from chartdata.io import csv, terminal
+
+    if sys.stdout.isatty():
+        # The progress bar's own console keeps the bar below the tables.
+        terminal.show(charts, common.messages if common.messages.is_terminal else Console())
+    else:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
+        csv.write(charts, sys.stdout)
 
 
 def extract(
@@ -30,62 +65,33 @@ def extract(
     thorough: common.Thorough = False,
     ocr: common.Ocr = None,
     overlay: common.Overlay = None,
+    resume: common.Resume = False,
+    workers: common.Workers = None,
+    engine: Annotated[Literal["local", "ray"], typer.Option(help="Read in this process, or with Ray Data.")] = "local",
+    ray_address: Annotated[
+        str | None, typer.Option(help="A Ray cluster, as HOST:PORT or auto, and not a local Ray.")
+    ] = None,
 ) -> None:
     """Read charts. Without -o, prints a table on a terminal and CSV in a pipe."""
+    from chartdata.batch import cluster, local
+    from chartdata.batch.job import Job
+    from chartdata.cli import resumable
     from chartdata.cli.results import Results
-    from chartdata.io import csv, inputs, jsonl, terminal
+    from chartdata.io import csv, jsonl
 
     writers = {".csv": csv.write, ".jsonl": jsonl.write}
     if out and out.suffix.lower() not in writers:
         raise UsageError(f"cannot write {out}: the name must end in {' or '.join(writers)}")
-    if out and out.resolve() in {path.resolve() for path in paths}:
-        raise UsageError(f"{out} is also an input; choose another -o")
-    if not any(path.exists() for path in paths):
-        raise UsageError(f"{paths[0]} does not exist")
-    found = inputs.gather(paths)
-    if not found:
-        raise UsageError(f"there are no pictures in {', '.join(map(str, paths))}")
-
-    def is_saved(entry: inputs.Input) -> bool:
-        return entry.file.suffix.lower() == ".jsonl"
-
-    if lost := [entry.file for entry in found if is_saved(entry) and not entry.file.is_file()]:
-        raise UsageError(f"{lost[0]} does not exist")
-    if overlay and any(map(is_saved, found)):
-        raise UsageError("--overlay needs the pictures themselves, not a .jsonl")
-
-    @cache
-    def extractor() -> "Extractor":
-        from chartdata.pipeline import Extractor
-
-        return Extractor(
-            route=route,
-            device=device,
-            weights=weights,
-            matcha=matcha,
-            chart_type=chart_type,
-            thorough=thorough,
-            ocr=ocr,
-        )
-
-    def read() -> Iterator[Chart]:
-        for saved, entries in groupby(found, is_saved):
-            if saved:
-                yield from (chart for entry in entries for chart in jsonl.read(entry.file))
-            else:
-                yield from extractor().extract_many(entries)
-
-    on_terminal = not out and sys.stdout.isatty()
-    results = Results(found, overlay, explain=not on_terminal)
-    charts = common.tracked(results.passing(read()), len(found), "Reading")
+    if resume and not out:
+        raise UsageError("--resume needs the -o of the job that was stopped")
+    if ray_address and engine != "ray":
+        raise UsageError("--ray-address needs --engine ray")
+    found, job = _gathered(paths, overlay), Job(route, device, weights, matcha, chart_type, thorough, ocr, workers)
+    read: resumable.Engine = partial(cluster.read, address=ray_address) if engine == "ray" else local.read
+    results = Results(found, overlay, explain=bool(out) or not sys.stdout.isatty())
     if out:
-        with common.output_file(out) as file:
-            writers[out.suffix.lower()](charts, file)
-    elif on_terminal:
-        # The progress bar's own console keeps the bar below the tables.
-        terminal.show(charts, common.messages if common.messages.is_terminal else Console())
+        resumable.run(job, found, read, results, resumable.Output("extract", out, writers[out.suffix.lower()], resume))
     else:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
-        csv.write(charts, sys.stdout)
+        charts = _with_saved(found, results.shown(read(job, [entry for entry in found if not entry.is_saved])))
+        _print(common.tracked(results.counted(charts), len(found), "Reading"))
     results.finish()

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
+from typing import get_args
 
 import typer
 
-from chartdata.chart import Chart
+from chartdata.chart import Chart, Status
 from chartdata.cli.common import SOME_WITHOUT_VALUES, say
+from chartdata.errors import UsageError
 from chartdata.io import images
 from chartdata.io.csv import inert
 from chartdata.io.inputs import OVERLAY, Input
@@ -20,15 +22,23 @@ class Results:
         self.overlays, self.explain = overlays, explain
         self.statuses: Counter[str] = Counter()
         self.without_values = 0
+        for file in self.files.values() if overlays else ():
+            real = file.resolve()
+            if overlays and real.name.lower().endswith(OVERLAY) and real.is_relative_to(overlays.resolve()):
+                raise UsageError(f"an overlay could take the place of the input {file}; choose another --overlay")
 
-    def passing(self, charts: Iterable[Chart]) -> Iterator[Chart]:
+    def shown(self, charts: Iterable[Chart]) -> Iterator[Chart]:
         for chart in charts:
-            self.statuses[chart.status] += 1
-            self.without_values += not chart.marks
             if self.explain and not chart.marks and chart.issues:
                 say(inert(f"{chart.source.file}: {chart.issues[0].sentence}"))
             if self.overlays and chart.evidence and chart.id in self.files:
                 self._draw(chart, self.overlays)
+            yield chart
+
+    def counted(self, charts: Iterable[Chart]) -> Iterator[Chart]:
+        for chart in charts:
+            self.statuses[chart.status] += 1
+            self.without_values += not chart.marks
             yield chart
 
     def _draw(self, chart: Chart, folder: Path) -> None:
@@ -38,10 +48,12 @@ class Results:
         name += OVERLAY
         path = folder.joinpath(*(part.replace("..", "__").strip("/:") for part in PurePosixPath(name).parts))
         path.parent.mkdir(parents=True, exist_ok=True)
-        overlay(images.page(self.files[chart.id], chart.source.page), chart).save(path)
+        drawn = overlay(images.page(self.files[chart.id], chart.source.page), chart)
+        path.unlink(missing_ok=True)  # it may be a link to an input
+        drawn.save(path)
 
     def finish(self) -> None:
         if self.explain or self.statuses.total() > 1:
-            say(", ".join(f"{count} {status}" for status, count in self.statuses.most_common()))
+            say(", ".join(f"{self.statuses[status]} {status}" for status in get_args(Status)))
         if self.without_values:
             raise typer.Exit(SOME_WITHOUT_VALUES)

@@ -2,9 +2,11 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
@@ -13,17 +15,16 @@ from chartdata.cli import common
 from chartdata.errors import DeviceError, ModelError, UsageError
 
 if TYPE_CHECKING:
+    from chartdata.batch.job import Job
     from chartdata.io.inputs import Input
 
 
-def _come_what_may(options: dict[str, Any], inputs: Sequence["Input"], deadline: float) -> Iterator[Chart]:
+def _come_what_may(job: "Job", inputs: Sequence["Input"], deadline: float) -> Iterator[Chart]:
     """One chart for every input: on the CPU if the GPU is lost, and without Matcha if that cannot be had or is late.
 
     Gives up only if the small networks cannot be loaded, since every row would be a blind guess.
     """
-    from chartdata.pipeline import Extractor
-
-    extractor, done = Extractor(**options), 0
+    extractor, done = job.extractor(), 0
 
     def in_time(waiting: Sequence["Input"]) -> Iterator["Input"]:
         for picture in waiting:
@@ -40,8 +41,7 @@ def _come_what_may(options: dict[str, Any], inputs: Sequence["Input"], deadline:
                     yield chart
         except DeviceError as error:
             common.say(f"{error}\nGoing on with the CPU.")
-            options = options | {"device": "cpu", "route": extractor.route}
-            extractor = Extractor(**options)
+            extractor = replace(job, device="cpu", route=extractor.route).extractor()
         except ModelError as error:
             if extractor.route == "geometry" and not extractor.observer.tesseract:
                 raise
@@ -62,6 +62,8 @@ def submit(
     thorough: common.Thorough = False,
     ocr: common.Ocr = None,
     overlay: common.Overlay = None,
+    resume: common.Resume = False,
+    workers: common.Workers = None,
     matcha_minutes: Annotated[
         float | None,
         typer.Option(min=0, help="After this long, charts are only measured, so that the run ends in time."),
@@ -69,7 +71,9 @@ def submit(
 ) -> None:
     """Write a submission for Kaggle's Benetech competition: two rows for every image."""
     deadline = math.inf if matcha_minutes is None else time.monotonic() + 60 * matcha_minutes
+    from chartdata.batch.job import Job
     from chartdata.benetech import submission
+    from chartdata.cli import resumable
     from chartdata.cli.results import Results
     from chartdata.io.inputs import gather
 
@@ -79,16 +83,11 @@ def submit(
     found = gather([folder])
     if not found:
         raise UsageError(f"there are no pictures in {folder}")
-    options: dict[str, Any] = {
-        "route": route,
-        "device": device,
-        "weights": weights,
-        "matcha": matcha,
-        "chart_type": chart_type,
-    }
-    options |= {"thorough": thorough, "ocr": ocr}
-    results = Results(found, overlay)
-    charts = common.tracked(results.passing(_come_what_may(options, found, deadline)), len(found), "Reading")
-    with common.output_file(out) as file:
+
+    def write(charts: Iterable[Chart], file: TextIO) -> None:
         submission.write(((chart.id, submission.answer(chart)) for chart in charts), file)
+
+    job, results = Job(route, device, weights, matcha, chart_type, thorough, ocr, workers), Results(found, overlay)
+    output = resumable.Output("submit", out, write, resume)
+    resumable.run(job, found, partial(_come_what_may, deadline=deadline), results, output)
     results.finish()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from chartdata.alphabet import UNKNOWN
 from chartdata.chart import Chart, Issue
-from chartdata.evidence import Box, Evidence, Route
+from chartdata.evidence import Box, Evidence, Route, rgb, spelt
 from chartdata.geometry.categorical import read_categorical
 from chartdata.geometry.crowding import unmerged
 from chartdata.geometry.doubts import issue
@@ -30,7 +30,7 @@ def read(evidence: Evidence, route: Route = "auto") -> Chart:
     """`route` says how far Matcha's table counts, if the evidence has one."""
     kind = evidence.chart_type
     if kind is None:
-        sentence = "This is blank, or is not a bar chart, line chart, dot plot or scatter plot."
+        sentence = "This is not a bar chart, line chart, dot plot or scatter plot."
         return Chart(status="unsupported", issues=[Issue("not_a_chart", sentence)], evidence=evidence)
     tidied = unmerged(replace(evidence, decoded=None) if route == "geometry" else evidence)
 
@@ -45,6 +45,8 @@ def read(evidence: Evidence, route: Route = "auto") -> Chart:
     if evidence.type_scores[kind] < SURE_OF_TYPE and (chart.issues or not evidence.tried_type):
         sentence = f"The chart's type is uncertain. It was read as {kind}; pass --type if that is wrong."
         chart.issues.append(Issue("type_unsure", sentence))
+    for series in chart.series if evidence.inverted else ():
+        series.colour = series.colour and spelt(255 - rgb(series.colour))
     chart.chart_type, chart.evidence = kind, evidence
     chart.status = "check" if chart.issues else "ok"
     return chart

@@ -1,27 +1,41 @@
-"""Pictures as people save them, turned into upright RGB arrays."""
+"""Picture files as people save them."""
 
+import hashlib
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
+from PIL import Image, ImageSequence, UnidentifiedImageError
 
 from chartdata.errors import ImageError
+from chartdata.io.pixels import TOO_LARGE, from_pil
 
-FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP")
-SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".tif", ".tiff", ".gif", ".bmp"}
-MOST_BYTES = 500_000_000
-MOST_PIXELS = 100_000_000
-LEAST_SIDE = 32
-MOST_ELONGATED = 25
-TOO_LARGE = f"the picture has more than {MOST_PIXELS // 10**6} megapixels"
+FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "TIFF", "GIF", "BMP")
+SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".tif", ".tiff", ".gif", ".bmp"}
+MOST_BYTES = 600_000_000
+OTHER_CONTENTS = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|RIFF....WEBP": "the picture is damaged or cut short",
+    rb"(?i).*<(!doctype )?html": "this is a web page (HTML), not a picture; its download may have failed",
+    rb".*<svg": "this is an SVG drawing, not a picture; save it as PNG",
+    rb"%PDF|%!PS": "this is a PDF or PostScript file, not a picture; save the chart as PNG",
+    rb"....ftyp(hei|mif1)": "this is a HEIC photo; save it as JPEG",
+    rb"version https://git-lfs": "this is a Git LFS pointer, not a picture; run git lfs pull",
+    rb"": "this is not a PNG, JPEG, WebP, AVIF, TIFF, GIF or BMP picture",
+}
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def read_file(path: Path) -> bytes:
     try:
+        if path.is_dir():
+            next(path.iterdir(), None)  # a folder is an input only if it could not be searched
         if path.exists() and not path.is_file():
             raise ImageError("this is not a regular file")
         if path.stat().st_size > MOST_BYTES:
@@ -29,6 +43,11 @@ def read_file(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise ImageError(f"the file cannot be opened: {error.strerror}") from None
+
+
+def _is_a_page(frame: Image.Image) -> bool:
+    """Scanners and map programs add smaller copies of a page, marked in the tag NewSubfileType."""
+    return not frame.tell() or not frame.getexif().get(254, 0) & 0b101
 
 
 def _or_its_fault(frame: Image.Image) -> np.ndarray | ImageError:
@@ -52,12 +71,19 @@ def pages(data: bytes, skipped: int = 0) -> Iterator[np.ndarray | ImageError]:
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             image = Image.open(io.BytesIO(data), formats=FORMATS)
-        frames = ImageSequence.Iterator(image) if image.format == "TIFF" else iter([image])
-        yield from map(_or_its_fault, islice(frames, skipped, None))
+        if image.format == "TIFF":
+            yield from map(_or_its_fault, islice(filter(_is_a_page, ImageSequence.Iterator(image)), skipped, None))
+        elif not skipped:
+            pixels = _or_its_fault(image)
+            image.close()  # Pillow's copy is larger than ours
+            yield pixels
     except Image.DecompressionBombError:
         raise ImageError(TOO_LARGE) from None
     except UnidentifiedImageError:
-        raise ImageError("this is not a PNG, JPEG, WebP, TIFF, GIF or BMP picture") from None
+        cause = next(says for start, says in OTHER_CONTENTS.items() if re.match(start, data[:1000], re.DOTALL))
+        raise ImageError(cause) from None
+    except MemoryError:
+        raise ImageError("there is not enough memory for so large a picture") from None
     except ImageError:
         raise
     except Exception as error:  # Pillow's parsers raise nearly every kind
@@ -66,49 +92,3 @@ def pages(data: bytes, skipped: int = 0) -> Iterator[np.ndarray | ImageError]:
 
 def page(path: Path, number: int) -> np.ndarray:
     return next(decode(read_file(path), number - 1))
-
-
-def from_array(array: np.ndarray) -> np.ndarray:
-    """Grey, RGB or RGBA; bytes, 16-bit integers, or floats from 0 to 1."""
-    array = array[..., 0] if array.ndim == 3 and array.shape[2] == 1 else array
-    if array.dtype.kind not in "biuf" or not array.size or not (array.ndim == 2 or array.shape[2:] in ((3,), (4,))):
-        raise ImageError(f"an array of {array.dtype} with shape {array.shape} is not a grey, RGB or RGBA picture")
-    return from_pil(Image.fromarray(_as_bytes(array)))
-
-
-def _as_bytes(array: np.ndarray) -> np.ndarray:
-    if array.dtype == np.uint8:
-        return array
-    levels = np.nan_to_num(array.astype(np.float32))
-    brightest = float(levels.max())
-    white = 1 if brightest <= 1 else max(brightest, 255)
-    return np.asarray((levels * (255 / white)).clip(0, 255).round().astype(np.uint8))
-
-
-def from_pil(image: Image.Image) -> np.ndarray:
-    if image.width * image.height > MOST_PIXELS:
-        raise ImageError(TOO_LARGE)
-    if min(image.size) < LEAST_SIDE or max(image.size) > MOST_ELONGATED * min(image.size):
-        raise ImageError(
-            f"the picture is too small or too narrow to hold a chart ({image.width} x {image.height} pixels)"
-        )
-    try:
-        image.load()
-    except OSError as error:
-        raise ImageError(f"the picture is damaged or cut short ({error})") from None
-    image = ImageOps.exif_transpose(image)
-    if image.mode.startswith(("I", "F")):  # Pillow would clip these to 255, not scale them
-        image = Image.fromarray(_as_bytes(np.asarray(image)))
-    if image.has_transparency_data:
-        image = image.convert("RGBA")
-        image = Image.alpha_composite(Image.new("RGBA", image.size, _backdrop(image)), image)
-    return np.array(image.convert("RGB"))
-
-
-def _backdrop(image: Image.Image) -> str:
-    """White, unless the chart was drawn in white for a dark page."""
-    brightness, alpha = np.asarray(image.convert("LA")).transpose(2, 0, 1)
-    ink = brightness[alpha > 127]
-    see_through = ink.size < 0.6 * alpha.size
-    # Where the panel is white too, dark text shows that the page was light.
-    return "black" if see_through and ink.size and (ink > 235).mean() > 0.02 > 4 * (ink < 70).mean() else "white"

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from chartdata.evidence import SURE, Evidence, Ink, rgb
-from chartdata.measure.appearance import commonest
+from chartdata.measure.appearance import commonest, strongest
 from chartdata.measure.window import Window
 
 THRESHOLDS = 16, 48  # levels: above the noise of compression, and below a pale second series
@@ -27,22 +27,24 @@ def _beside_the_bars(evidence: Evidence, window: Window) -> np.ndarray:
 
 def _background(pixels: np.ndarray, clear: np.ndarray) -> np.ndarray:
     """A smooth surface through the commonest colour, since spreadsheets shade their plot areas."""
-    ys, xs = np.mgrid[-1 : 1 : pixels.shape[0] * 1j, -1 : 1 : pixels.shape[1] * 1j].astype(np.float32)
-    terms = np.stack([np.ones_like(xs), xs, ys, xs * xs, ys * ys, xs * ys], -1)
-    sample = np.random.default_rng(0).choice(np.flatnonzero(clear), 3000)
-    known, colours = terms.reshape(-1, 6)[sample], pixels.reshape(-1, 3)[sample].astype(np.float32)
+    down, across = (np.linspace(-1, 1, side, dtype=np.float32) for side in pixels.shape[:2])
+    rows, columns = np.divmod(np.random.default_rng(0).choice(np.flatnonzero(clear), 3000), len(across))
+    ys, xs, colours = down[rows], across[columns], pixels[rows, columns].astype(np.float32)
+    known = np.stack([np.ones_like(xs), xs, ys, xs * xs, ys * ys, xs * ys], -1)
     surface = np.zeros((6, 3), np.float32)
     surface[0] = np.median(colours, axis=0)
     for tolerance in (20, 14, 10, 10):
         miss = colours - known @ surface
-        near = np.abs(miss).max(1) < tolerance
+        near = strongest(miss) < tolerance
         surface += np.linalg.solve(known[near].T @ known[near] + np.eye(6), known[near].T @ miss[near])
-    return np.asarray(terms @ surface)
+    flat, by_x, by_y, by_xx, by_yy, by_xy = surface
+    xs, ys = across[:, None], down[:, None, None]
+    return np.asarray((flat + xs * (by_x + xs * by_xx)) + ys * (by_y + xs * by_xy) + ys * ys * by_yy)
 
 
 def paper(evidence: Evidence, window: Window, picture: np.ndarray) -> np.ndarray:
     """The plot area's commonest colour, unless that is a series' own: bars can fill most of it."""
-    colour = commonest(window.pixels[_beside_the_bars(evidence, window)][::7])
+    colour = commonest(window.pixels.reshape(-1, 3)[np.flatnonzero(_beside_the_bars(evidence, window))[::7]])
     swatches = [rgb(sample.fill.colour) for sample in evidence.legend_samples if sample.fill]
     painted = "bar" in str(evidence.chart_type) and any(np.abs(colour - swatch).max() < 20 for swatch in swatches)
     rim = np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
@@ -51,7 +53,7 @@ def paper(evidence: Evidence, window: Window, picture: np.ndarray) -> np.ndarray
 
 def ink(evidence: Evidence, window: Window) -> Ink:
     """Ink is whatever is a third as strong as the marks that were found."""
-    contrast = np.abs(window.pixels - _background(window.pixels, _beside_the_bars(evidence, window))).max(2)
+    contrast = strongest(window.pixels - _background(window.pixels, _beside_the_bars(evidence, window)))
     places = [(spot.x, spot.y) for spot in (*evidence.markers, *evidence.bar_ends) if spot.score >= SURE]
     places += [point for trace in evidence.traces for point in trace.points[::10]]
     strength = 255.0

@@ -1,5 +1,6 @@
 """Peaks of the heat maps, to a fraction of a pixel."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -7,7 +8,6 @@ from typing import TypeVar
 import cv2
 import numpy as np
 from scipy.spatial import KDTree
-from scipy.special import softmax
 
 from chartdata.evidence import SHAPES, SURE, Marker, Spot
 from chartdata.measure.appearance import marker_colour
@@ -39,16 +39,25 @@ def spots(maps: Maps, name: str) -> list[Spot]:
     return [Spot(*row) for row in found.astype(float).round(3).tolist()]
 
 
+def _size(spot: Spot, maps: Maps) -> float:
+    return round(math.exp(min(max(maps.traits_at(spot)[MARKER_SIZE], -2), 2.5)) * UNIT / maps.scale, 2)
+
+
 def marker_at(spot: Spot, maps: Maps, picture: np.ndarray) -> Marker:
     traits = maps.traits_at(spot)
-    size = round(float(np.exp(np.clip(traits[MARKER_SIZE], -2, 2.5))) * UNIT / maps.scale, 2)
-    odds, filled = softmax(traits[SHAPE].astype(float)), round(float(np.clip(traits[FILLED], 0, 1)), 2)
+    size, filled = _size(spot, maps), round(min(max(float(traits[FILLED]), 0), 1), 2)
+    odds = np.exp(traits[SHAPE].astype(float) - traits[SHAPE].max())
+    odds /= odds.sum()
     shape, colour = SHAPES[int(odds.argmax())], marker_colour(picture, spot, size, filled > 0.5)
     return Marker(spot.x, spot.y, spot.score, size, shape, colour, filled, tuple(odds.round(2).tolist()))
 
 
 def markers(maps: Maps, picture: np.ndarray) -> list[Marker]:
-    return _distinct([marker_at(spot, maps, picture) for spot in spots(maps, "marker")])
+    return [marker_at(spot, maps, picture) for spot in _marker_spots(maps)]
+
+
+def marker_sizes(maps: Maps) -> list[float]:
+    return [_size(spot, maps) for spot in _marker_spots(maps) if spot.score >= SURE]
 
 
 def rescored(found: Sequence[S], threshold: float) -> list[S]:
@@ -57,12 +66,12 @@ def rescored(found: Sequence[S], threshold: float) -> list[S]:
     return [replace(spot, score=score) for spot, score in zip(found, scores, strict=True) if score >= FLOOR]
 
 
-def _distinct(found: list[Marker]) -> list[Marker]:
-    """A large or hollow marker can raise several peaks. `found` is strongest first."""
-    if not found:
+def _marker_spots(maps: Maps) -> list[Spot]:
+    """A large or hollow marker can raise several peaks. The strongest stands for it."""
+    if not (found := spots(maps, "marker")):
         return []
     centres = [(marker.x, marker.y) for marker in found]
-    neighbours = KDTree(centres).query_ball_point(centres, [SAME_MARKER * marker.size for marker in found])
+    neighbours = KDTree(centres).query_ball_point(centres, [SAME_MARKER * _size(marker, maps) for marker in found])
     echoes: set[int] = set()
     for index, near in enumerate(neighbours):
         if index not in echoes:

@@ -1,6 +1,9 @@
 """Where the networks run, and in which precision."""
 
+from functools import cache
+
 import torch
+from threadpoolctl import ThreadpoolController
 
 from chartdata.errors import DeviceError, UsageError
 
@@ -28,6 +31,17 @@ def best_dtype(device: torch.device, *, overflows_float16: bool = False) -> torc
     if device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
         return torch.bfloat16
     return torch.float32
+
+
+@cache
+def _openmp() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="openmp")
+
+
+def share_cores(count: int) -> None:
+    """For the calling thread alone, where torch.set_num_threads would change the whole program."""
+    torch.get_num_threads()  # a thread's first call sets it to torch's default
+    _openmp().limit(limits=count)
 
 
 def autocast(device: torch.device) -> torch.autocast:

@@ -4,10 +4,12 @@ A CTC head on the encoder learns far sooner than the decoder does and cannot los
 Where it is unsure the decoder proposes a reading too, and the one that both find likelier wins.
 """
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import compress, groupby
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -17,9 +19,9 @@ from transformers.models.mbart.modeling_mbart import MBartDecoder
 
 from chartdata.alphabet import ALPHABET, UNKNOWN
 from chartdata.measure.crops import MAX_WIDTH
-from chartdata.models.reading import BLANK, CERTAIN, EDGE, MAX_LENGTH, Reader
+from chartdata.models.reading import BLANK, CERTAIN, EDGE, MAX_LENGTH, Line, Reader
+from chartdata.models.strip import STRIDE, WINDOW, attended, laid_out
 
-WINDOW = STRIDE = 4  # crops are padded to a multiple of their product
 HALVES = 2  # CTC frames for each of the encoder's: a narrow "ll" needs three, with the blank between
 LONGEST_DECODED = 32  # characters; the decoder takes a step for each
 
@@ -93,7 +95,24 @@ class Donut(Reader):
         logits = self.ctc_head(frames).reshape(batch, HALVES * length, -1)
         return frames + self.positions[:length], logits.float().log_softmax(-1)
 
+    def _encode_lines(self, crops: Sequence[np.ndarray]) -> list[Line]:
+        cells, used, spans = laid_out(crops, self.device)
+        for layer in self.stem:
+            cells = layer(cells)
+            cells.mul_(used[:: len(used) // cells.shape[-1]])  # the gaps stay as blank as a lone line's padding
+        frames = (cells[:, :, 0] + functional.relu(self.context(cells[:, :, 0])))[0].T.contiguous()
+        for block in self.encoder.layers[0].blocks:
+            frames = attended(block, frames, spans)
+        frames = self.norm(frames)
+        chances = self.ctc_head(frames).reshape(HALVES * len(frames), -1).float().log_softmax(-1)
+        memories = (frames[start : start + length] + self.positions[:length] for start, length in spans)
+        return [
+            Line(memory, STRIDE * length, chances[HALVES * start : HALVES * (start + length)])
+            for memory, (start, length) in zip(memories, spans, strict=True)
+        ]
+
     def _ctc(self, frames: Tensor, tokens: Tensor) -> Tensor:
+        """Each text's negative log likelihood, which is infinite if it cannot fit."""
         lengths = (tokens > EDGE).sum(1)
         spans = torch.full_like(lengths, frames.shape[1])
         # MPS has no CTC kernel, and these tensors are small.
@@ -107,33 +126,43 @@ class Donut(Reader):
             zero_infinity=self.training,
         ).to(frames.device)
 
-    def surprise(self, memory: Tensor, frames: Tensor, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        """Each text's negative log likelihood by the CTC head (infinite if it cannot fit), and by the decoder."""
-        return self._ctc(frames, tokens), self._decoder_surprise(memory, tokens)
+    def _surprises(self, line: Line, choices: Sequence[str]) -> Tensor:
+        assert line.frames is not None
+        return self._ctc(line.frames.expand(len(choices), -1, -1), self.tokens(choices))
 
-    def _read_batch(self, pixels: Tensor, quick: bool) -> list[tuple[str, float]]:
-        memory, frames = self.encode(pixels)
+    def _aligned(self, line: Line, quick: bool) -> tuple[str, float]:
+        assert line.frames is not None
+        frames = line.frames.cpu().numpy().copy()
         if quick and UNKNOWN in self.codes:
-            frames[..., self.codes[UNKNOWN]] = -1e4
-        aligned = [self._spell([code for code, _ in groupby(row)]) for row in frames.argmax(-1).tolist()]
-        read = list(zip(aligned, (-self._ctc(frames, self.tokens(aligned))).exp().clamp(max=1).tolist(), strict=True))
+            frames[:, self.codes[UNKNOWN]] = -1e4
+        says = self._spell([code for code, _ in groupby(frames.argmax(1).tolist())])
+        return says, min(math.exp(-self._surprises(line, [says]).item()), 1)
+
+    def _disputed(self, lines: Sequence[Line], texts: Sequence[str]) -> list[bool]:
+        """Whether the decoder would write something else. One pass tells, where writing takes one a letter."""
+        tokens = self.tokens(texts)
+        expected = self._next_tokens(self._memory(lines), tokens)[..., EDGE:].argmax(-1) + EDGE
+        return ((expected != tokens) & (tokens != BLANK)).any(1).tolist()
+
+    def _read_lines(self, lines: Sequence[Line], quick: bool) -> list[tuple[str, float]]:
+        read = [self._aligned(line, quick) for line in lines]
         asked = [row for row, (says, chance) in enumerate(read) if chance < CERTAIN and len(says) <= LONGEST_DECODED]
         if quick or not asked:
             return read
-        memory, frames = memory[asked], frames[asked]
-        written = self._decode(memory, max(len(aligned[row]) for row in asked) + 3)
-        readings = [aligned[row] for row in asked] + [self._spell(codes) for codes in written]
-        tokens = self.tokens(readings)
-        by_ctc, by_decoder = self.surprise(memory.repeat(2, 1, 1), frames.repeat(2, 1, 1), tokens)
-        chances = (-by_ctc).exp().clamp(max=1).tolist()
-        for place, which in enumerate((0.7 * by_ctc + 0.3 * by_decoder).view(2, -1).argmin(0).tolist()):
-            read[asked[place]] = readings[which * len(asked) + place], chances[which * len(asked) + place]
+        asked = list(compress(asked, self._disputed([lines[row] for row in asked], [read[row][0] for row in asked])))
+        if not asked:
+            return read
+        written = self._decode([lines[row] for row in asked], max(len(read[row][0]) for row in asked) + 3)
+        rivals = [(read[row][0], other) for row, other in zip(asked, written, strict=True)]
+        memory = self._memory([lines[row] for row in asked for _ in range(2)])
+        by_decoder = self._decoder_surprise(memory, self.tokens([says for pair in rivals for says in pair]))
+        for row, pair, surprises in zip(asked, rivals, by_decoder.view(-1, 2), strict=True):
+            by_ctc = self._surprises(lines[row], pair)
+            best = int((0.7 * by_ctc + 0.3 * surprises).argmin())
+            read[row] = pair[best], min(math.exp(-by_ctc[best].item()), 1)
         return read
 
-    def _surprises(self, pixels: Tensor, choices: Sequence[Sequence[str]]) -> Iterator[Tensor]:
-        for frames, texts in zip(self.encode(pixels)[1], choices, strict=True):
-            yield self._ctc(frames.expand(len(texts), -1, -1), self.tokens(texts))
-
     def losses(self, pixels: Tensor, texts: Sequence[str]) -> dict[str, Tensor]:
-        by_ctc, by_decoder = self.surprise(*self.encode(pixels), self.tokens(texts))
-        return {"ctc": by_ctc, "decoder": 0.3 * by_decoder}
+        (memory, frames), tokens = self.encode(pixels), self.tokens(texts)
+        by_decoder = self._decoder_surprise({"encoder_hidden_states": memory}, tokens)
+        return {"ctc": self._ctc(frames, tokens), "decoder": 0.3 * by_decoder}

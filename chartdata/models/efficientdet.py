@@ -1,6 +1,5 @@
 """EfficientDet with its box head. effdet's types stay inside this module."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, ClassVar
 
@@ -22,7 +21,7 @@ from torchvision.ops import batched_nms, box_iou
 from chartdata.errors import UsageError
 from chartdata.models.detections import FAINTEST, Detections
 from chartdata.models.device import autocast
-from chartdata.models.pictures import PIXELS_A_BATCH, as_batch, thumbnail
+from chartdata.models.pictures import as_batch, thumbnail
 from chartdata.models.store import Network
 
 Threshold = Annotated[float, Field(gt=0, lt=1)]
@@ -161,17 +160,14 @@ class BoxDetector(Network):
         return Detections(corners, scores[kept].cpu().numpy(), labels[kept].cpu().numpy())
 
     @torch.inference_mode()
-    def detect(self, pictures: Sequence[np.ndarray]) -> list[Detections]:
-        found, count = list[Detections](), max(PIXELS_A_BATCH // self.config.size**2, 1)
-        for batch in (pictures[start : start + count] for start in range(0, len(pictures), count)):
-            with autocast(self.device):
-                outputs = self.model(as_batch([thumbnail(p, self.config.size) for p in batch]).to(self.device))
-            logits, offsets = (
-                torch.cat([level.permute(0, 2, 3, 1).reshape(len(batch), -1, depth) for level in levels], 1).float()
-                for levels, depth in zip(outputs, (len(self.labels), 4), strict=True)
-            )
-            found += map(self._distinct, logits.sigmoid(), offsets, batch)
-        return found
+    def detect(self, picture: np.ndarray) -> Detections:
+        with autocast(self.device):
+            outputs = self.model(as_batch([thumbnail(picture, self.config.size)]).to(self.device))
+        logits, offsets = (
+            torch.cat([level.permute(0, 2, 3, 1).reshape(-1, depth) for level in levels]).float()
+            for levels, depth in zip(outputs, (len(self.labels), 4), strict=True)
+        )
+        return self._distinct(logits.sigmoid(), offsets, picture)
 
 
 class PlotAreaDetector(BoxDetector):

@@ -26,16 +26,12 @@ class FusedBoxes:
             listed = " and ".join(f"({', '.join(member.labels)})" for member in members)
             raise ModelError(f"detectors can be fused only if they have the same classes; these have {listed}")
 
-    def _fused(self, picture: np.ndarray, opinions: Sequence[Detections]) -> Detections:
-        extent = np.tile(picture.shape[1::-1], 2)
+    def detect(self, picture: np.ndarray) -> Detections:
+        opinions, extent = [member.detect(picture) for member in self.members], np.tile(picture.shape[1::-1], 2)
         whole = [found.only((found.corners[:, 2:] - found.corners[:, :2]).min(1) > 0) for found in opinions]
         corners, scores, labels = zip(*whole, strict=True)
         shares, scores, labels = self.fuse([boxes / extent for boxes in corners], scores, labels, iou_thr=SAME_BOX)
         return Detections(shares * extent, np.asarray(scores), np.asarray(labels, int))
-
-    def detect(self, pictures: Sequence[np.ndarray]) -> list[Detections]:
-        by_picture = zip(*(member.detect(pictures) for member in self.members), strict=True)
-        return list(map(self._fused, pictures, by_picture))
 
 
 class FusedMaps:
@@ -44,5 +40,5 @@ class FusedMaps:
     def __init__(self, members: Sequence[SeriesDetector]) -> None:
         self.members, self.threshold = members, fmean(member.threshold for member in members)
 
-    def survey(self, pictures: Sequence[np.ndarray], scales: Sequence[float]) -> list[Maps]:
-        return list(map(fused, zip(*(member.survey(pictures, scales) for member in self.members), strict=True)))
+    def survey(self, picture: np.ndarray, scale: float) -> Maps:
+        return fused([member.survey(picture, scale) for member in self.members])

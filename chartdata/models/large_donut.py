@@ -3,10 +3,11 @@
 It keeps its encoder and decoder, but writes one token a character: its tokenizer cannot spell every number.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
+import numpy as np
 import torch
 from pydantic import Field
 from safetensors import SafetensorError
@@ -18,7 +19,7 @@ from transformers.models.mbart.modeling_mbart import MBartDecoder
 from chartdata.alphabet import ALPHABET, UNKNOWN
 from chartdata.errors import ModelError
 from chartdata.models.hub import locate
-from chartdata.models.reading import BLANK, MAX_LENGTH, Reader
+from chartdata.models.reading import BLANK, MAX_LENGTH, Line, Reader, stack
 
 NARROWEST_LETTER = 3  # in a crop's pixels
 
@@ -34,7 +35,6 @@ class LargeDonutConfig:
 class LargeDonut(Reader):
     variant = "large"
     Config = LargeDonutConfig
-    BATCH = 16
 
     def __init__(self, config: LargeDonutConfig) -> None:
         super().__init__(config)
@@ -79,13 +79,16 @@ class LargeDonut(Reader):
         return self.encoder.encoder(cells, shape, always_partition=True)[0]
 
     def losses(self, pixels: Tensor, texts: Sequence[str]) -> dict[str, Tensor]:
-        return {"decoder": self._decoder_surprise(self.encode(pixels), self.tokens(texts))}
+        memory = {"encoder_hidden_states": self.encode(pixels)}
+        return {"decoder": self._decoder_surprise(memory, self.tokens(texts))}
 
-    def _read_batch(self, pixels: Tensor, quick: bool) -> list[tuple[str, float]]:
-        memory = self.encode(pixels)
-        texts = list(map(self._spell, self._decode(memory, min(pixels.shape[-1] // NARROWEST_LETTER, MAX_LENGTH))))
-        return list(zip(texts, (-self._decoder_surprise(memory, self.tokens(texts))).exp().tolist(), strict=True))
+    def _encode_lines(self, crops: Sequence[np.ndarray]) -> list[Line]:
+        return [Line(self.encode(stack([crop]).to(self.device))[0], crop.shape[1]) for crop in crops]
 
-    def _surprises(self, pixels: Tensor, choices: Sequence[Sequence[str]]) -> Iterator[Tensor]:
-        for memory, texts in zip(self.encode(pixels), choices, strict=True):
-            yield self._decoder_surprise(memory.expand(len(texts), -1, -1), self.tokens(texts))
+    def _read_lines(self, lines: Sequence[Line], quick: bool) -> list[tuple[str, float]]:
+        texts = self._decode(lines, min(max(line.width for line in lines) // NARROWEST_LETTER + 3, MAX_LENGTH))
+        surprises = self._decoder_surprise(self._memory(lines), self.tokens(texts))
+        return list(zip(texts, (-surprises).exp().tolist(), strict=True))
+
+    def _surprises(self, line: Line, choices: Sequence[str]) -> Tensor:
+        return self._decoder_surprise(self._memory([line] * len(choices)), self.tokens(choices))

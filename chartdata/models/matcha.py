@@ -1,8 +1,10 @@
 """Matcha (Pix2Struct): a picture in, the text of its table out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, zip_longest
 from pathlib import Path
+from threading import Lock
 from typing import Annotated, Any, Self
 
 import torch
@@ -17,8 +19,13 @@ from transformers.activations import NewGELUActivation
 from chartdata import fonts
 from chartdata.errors import ModelError
 from chartdata.evidence import Decoded, Ending, Layout
+from chartdata.geometry.decoded import ROW_END
 from chartdata.models import store
 from chartdata.models.attention import ATTENTION
+from chartdata.models.device import best_dtype
+from chartdata.models.drafts import Draft
+from chartdata.models.folders import fingerprint, shipped, verify
+from chartdata.models.folding import pack
 from chartdata.models.hub import locate
 
 PROMPT = "Generate underlying data table of the figure below:"
@@ -26,6 +33,7 @@ MAX_TOKENS = 512
 PATCH = 16
 FEWEST_PATCHES = 768
 ADAPTER = "adapter_model.safetensors"
+_TOKENIZING = Lock()  # a tokenizer changes its own settings as it is called
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,7 @@ class MatchaConfig:
 
 def default() -> str:
     """The shipped adapter, which names DePlot as its base."""
-    return str(store.shipped() / Matcha.name)
+    return str(shipped() / Matcha.name)
 
 
 def with_prompt(image: Image.Image, prompt: str) -> Image.Image:
@@ -104,9 +112,10 @@ class Matcha(store.Network):
             if config and config.base:
                 from peft import PeftModel  # late: it takes a second to import
 
+                verify(folder / ADAPTER)
                 whole = cls.load(config.base)
                 model = PeftModel.from_pretrained(whole.model, folder, torch_device="cpu").merge_and_unload()
-                identity = f"{whole.identity}+{store.fingerprint(folder / ADAPTER)}"
+                identity = f"{whole.identity}+{fingerprint(folder / ADAPTER)}"
                 return cls(replace(config, base=""), model, whole.tokenizer, identity)
             settings: Any = Pix2StructConfig.from_pretrained(folder)
             settings.text_config.is_decoder = True  # older copies say not, and would train with no causal mask
@@ -119,7 +128,9 @@ class Matcha(store.Network):
             config = config or MatchaConfig(max_patches=Pix2StructImageProcessor.from_pretrained(folder).max_patches)
             identity = f"{name}@{folder.name}" if folder != Path(name) else folder.resolve().name
             return cls(config, model, AutoTokenizer.from_pretrained(folder), identity)
-        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        except SafetensorError as error:
+            raise ModelError(f"the Matcha model in {folder} is damaged: {error}") from error
+        except (OSError, ValueError, RuntimeError) as error:
             raise ModelError(f"{folder} does not hold a whole Matcha model: {error}") from error
 
     def write(self, folder: Path) -> None:
@@ -129,39 +140,46 @@ class Matcha(store.Network):
         Pix2StructImageProcessor.from_dict({"max_patches": self.config.max_patches}).save_pretrained(folder)
         store.write_config(self, folder / store.SETTINGS)
 
+    def for_reading(self, device: torch.device) -> Self:
+        self.to(device, best_dtype(device, overflows_float16=True)).eval()
+        pack(self.model.decoder)
+        return self
+
+    def _draft(self, rows: Sequence[Sequence[str]]) -> Draft:
+        text = f" {ROW_END} ".join(" | ".join(row) for row in rows[2 * (self.config.layout == "rows") :])
+        with _TOKENIZING:
+            tokens, row_end = self.tokenizer([text, ROW_END], add_special_tokens=False)["input_ids"]
+        return Draft([*tokens[: 2 * MAX_TOKENS], self.model.config.text_config.eos_token_id], row_end[-1])
+
+    def _written(self, memory: Tensor, draft: Draft) -> Iterator[int]:
+        """Greedy decoding. A pass over several tokens costs little more than one, so each also checks a guess."""
+        tokens, cache = [self.model.config.text_config.pad_token_id], None
+        while True:
+            guess = draft.guess(tokens[1:])
+            given = torch.tensor([[tokens[-1], *guess]], device=memory.device)
+            step = self.model(encoder_outputs=(memory,), decoder_input_ids=given, cache=cache, use_cache=True)
+            for token, guessed in zip_longest(step.logits[0].float().argmax(-1).tolist(), guess):
+                tokens.append(token)
+                yield token
+                if token != guessed:
+                    break
+            cache = step.cache
+            if wrong := cache.get_seq_length() - len(tokens) + 1:
+                cache.crop(-wrong)
+
     @torch.inference_mode()
-    def decode(self, images: Sequence[Image.Image]) -> list[Decoded]:
-        """Decodes greedily. A finished table leaves the batch, so one long table does not slow the rest."""
-        # One by one, as the encoder is no faster on a batch, and slower with a mask.
-        pictures = (patches(image, self.config).to(self.device, self.model.dtype) for image in images)
-        memory, mask = padded([self.model.encoder(picture[None])[0][0] for picture in pictures])
-        config = self.model.config.text_config
-        last = torch.full((len(images), 1), config.pad_token_id, device=self.device)
-        tokens: list[list[int]] = [[] for _ in images]
-        endings: list[Ending] = ["cut_off"] * len(images)
-        active, cache = list(range(len(images))), None
-        for _ in range(MAX_TOKENS):
-            step = self.model(
-                encoder_outputs=(memory,),
-                attention_mask=mask,
-                decoder_input_ids=last,
-                cache=cache,
-                use_cache=True,
-            )
-            cache, last = step.cache, step.logits[:, -1:].argmax(-1)
-            for index, token in zip(active, last[:, 0].tolist(), strict=True):
-                tokens[index].append(token)
-                if token == config.eos_token_id:
-                    endings[index] = "complete"
-                elif (start := runaway_start(tokens[index])) is not None:
-                    endings[index] = "repeating"
-                    del tokens[index][start:]
-            going = [row for row, index in enumerate(active) if endings[index] == "cut_off"]
-            if not going:
+    def decode(self, image: Image.Image, draft: Sequence[Sequence[str]] = ()) -> Decoded:
+        """`draft` is the table that is expected, with its title and heading. The closer it is, the sooner this ends."""
+        memory = self.model.encoder(patches(image, self.config).to(self.device, self.model.dtype)[None])[0]
+        tokens: list[int] = []
+        ending: Ending = "cut_off"
+        for token in islice(self._written(memory, self._draft(draft)), MAX_TOKENS):
+            tokens.append(token)
+            if token == self.model.config.text_config.eos_token_id:
+                ending = "complete"
                 break
-            if len(going) < len(active):
-                rows = torch.tensor(going, device=self.device)
-                cache.reorder_cache(rows)
-                memory, mask, last, active = memory[rows], mask[rows], last[rows], [active[row] for row in going]
-        texts = self.tokenizer.batch_decode(tokens, skip_special_tokens=True)
-        return [Decoded(text, ending, self.config.layout) for text, ending in zip(texts, endings, strict=True)]
+            if (start := runaway_start(tokens)) is not None:
+                tokens, ending = tokens[:start], "repeating"
+                break
+        with _TOKENIZING:
+            return Decoded(self.tokenizer.decode(tokens, skip_special_tokens=True), ending, self.config.layout)

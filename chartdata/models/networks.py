@@ -1,7 +1,6 @@
 """Chooses the networks to run: those in the user's folders, and the shipped ones for the rest."""
 
 import logging
-import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,24 +15,18 @@ from chartdata.models.detections import Detector
 from chartdata.models.donut import Donut
 from chartdata.models.efficientdet import MarkerDetector, PlotAreaDetector
 from chartdata.models.ensemble import FusedBoxes, FusedMaps
+from chartdata.models.folders import NAMES, fingerprint, shipped
+from chartdata.models.folding import fold
 from chartdata.models.large_donut import LargeDonut
 from chartdata.models.reading import Reader
 from chartdata.models.router import Router
 from chartdata.models.series import SeriesDetector
 
 log = logging.getLogger(__name__)
-Folder = str | os.PathLike[str]
-Weights = Folder | Sequence[Folder] | None
 KINDS: dict[tuple[str, str], type[store.Network]] = {
     (kind.name, kind.variant): kind
     for kind in (Router, PlotAreaDetector, SeriesDetector, MarkerDetector, Donut, LargeDonut)
 }
-NAMES = ("router", "plot-area", "series", "donut", "matcha")
-
-
-def as_folders(weights: Weights) -> list[Path]:
-    listed = [weights] if isinstance(weights, str | os.PathLike) else weights or ()
-    return [Path(folder) for folder in listed if folder]
 
 
 def _held(folders: Sequence[Path], name: str, several: bool = False) -> list[Path]:
@@ -70,14 +63,15 @@ class Networks:
             if not (kind := KINDS.get((name, store.variant_in(folder)))):
                 raise ModelError(f"{folder} holds no {name} network that this chartdata knows")
             role = "markers" if kind is MarkerDetector else name
-            loaded[role].append(store.read(kind, folder).to(device))
-            prints[role].append(store.fingerprint(folder / store.WEIGHTS))
+            loaded[role].append(network := store.read(kind, folder))
+            fold(network, device)
+            prints[role].append(fingerprint(folder / store.WEIGHTS))
 
         for name in NAMES[:-1]:
             for folder in _held(folders, name, several=name in ("plot-area", "series")):
                 add(name, folder)
             if not loaded[name]:
-                add(name, store.shipped() / name)
+                add(name, shipped() / name)
 
         def one(role: str, fuse: Any = None) -> Any:
             return fuse(loaded[role]) if loaded[role][1:] else next(iter(loaded[role]), None)

@@ -6,8 +6,6 @@ import cv2
 import numpy as np
 import torch
 
-PIXELS_A_BATCH = 3_000_000
-
 
 def rescaled(pixels: np.ndarray, scale: float) -> np.ndarray:
     return cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
@@ -24,7 +22,7 @@ def thumbnail(pixels: np.ndarray, size: int) -> np.ndarray:
 
 
 def normalised(pixels: np.ndarray) -> np.ndarray:
-    return (pixels.astype(np.float32) - 200) / 64
+    return np.asarray(cv2.LUT(pixels, (np.arange(256, dtype=np.float32) - 200) / 64))
 
 
 def as_batch(pictures: Sequence[np.ndarray]) -> torch.Tensor:

@@ -1,8 +1,7 @@
 """What the reader asks of a Donut, and what both kinds share: an MBart decoder that writes one token a character."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -13,19 +12,24 @@ from torch.nn.utils.rnn import pad_sequence
 from chartdata.measure.crops import HEIGHT
 from chartdata.models.device import autocast
 from chartdata.models.store import Network
+from chartdata.models.strip import padded_width
 
 BLANK, EDGE = 0, 1  # BLANK also pads; EDGE starts and ends a text
 MAX_LENGTH = 120
-WIDTH_STEP = 16
+BATCH = 64
 CERTAIN = 0.9  # a reading this likely needs no second opinion
 
 
-def _padded_width(crop: np.ndarray) -> int:
-    return -(-crop.shape[1] // WIDTH_STEP) * WIDTH_STEP
+class Line(NamedTuple):
+    """A crop as the encoder sees it."""
+
+    memory: Tensor
+    width: int  # in pixels
+    frames: Tensor | None = None  # a CTC head's log probabilities
 
 
 def stack(crops: Sequence[np.ndarray]) -> Tensor:
-    batch = np.zeros((len(crops), 1, HEIGHT, max(map(_padded_width, crops))), np.float32)
+    batch = np.zeros((len(crops), 1, HEIGHT, max(map(padded_width, crops))), np.float32)
     for slot, crop in zip(batch, crops, strict=True):
         slot[0, :, : crop.shape[1]] = crop
     return torch.from_numpy(batch)
@@ -33,7 +37,7 @@ def stack(crops: Sequence[np.ndarray]) -> Tensor:
 
 class Reader(Network):
     name = "donut"
-    BATCH = 128
+    COLUMNS = 4096  # of crops, in one pass of the encoder
     decoder: nn.Module
     token_head: nn.Linear
 
@@ -45,63 +49,79 @@ class Reader(Network):
         """Each holds one value a text."""
         raise NotImplementedError
 
-    def _read_batch(self, pixels: Tensor, quick: bool) -> list[tuple[str, float]]:
+    def _encode_lines(self, crops: Sequence[np.ndarray]) -> list[Line]:
         raise NotImplementedError
 
-    def _surprises(self, pixels: Tensor, choices: Sequence[Sequence[str]]) -> Iterator[Tensor]:
-        """For each crop, the negative log likelihood of each of its choices."""
+    def _read_lines(self, lines: Sequence[Line], quick: bool) -> list[tuple[str, float]]:
+        raise NotImplementedError
+
+    def _surprises(self, line: Line, choices: Sequence[str]) -> Tensor:
+        """The negative log likelihood of each choice."""
         raise NotImplementedError
 
     def tokens(self, texts: Sequence[str]) -> Tensor:
         """Each text's codes, then EDGE, then padding."""
-        rows = [torch.tensor([*(self.codes[character] for character in text[:MAX_LENGTH]), EDGE]) for text in texts]
-        return pad_sequence(rows, batch_first=True, padding_value=BLANK).to(self.device)
+        rows = [[*(self.codes[character] for character in text[:MAX_LENGTH]), EDGE] for text in texts]
+        longest = max(map(len, rows))
+        return torch.tensor([row + [BLANK] * (longest - len(row)) for row in rows], device=self.device)
 
-    def _decoder_surprise(self, memory: Tensor, tokens: Tensor) -> Tensor:
+    @staticmethod
+    def _memory(lines: Sequence[Line]) -> dict[str, Tensor]:
+        """As the decoder takes it."""
+        memory = pad_sequence([line.memory for line in lines], batch_first=True)
+        mask = torch.arange(memory.shape[1]) < torch.tensor([[len(line.memory)] for line in lines])
+        return {"encoder_hidden_states": memory, "encoder_attention_mask": mask.to(memory.device)}
+
+    def _next_tokens(self, memory: dict[str, Tensor], tokens: Tensor) -> Tensor:
+        """The decoder's logits for each token, given those before it."""
         previous = functional.pad(tokens[:, :-1], (1, 0), value=EDGE)
-        logits = self.token_head(self.decoder(previous, encoder_hidden_states=memory, use_cache=False)[0]).float()
-        each = functional.cross_entropy(logits.transpose(1, 2), tokens, ignore_index=BLANK, reduction="none")
-        return each.sum(1)
+        return self.token_head(self.decoder(previous, **memory, use_cache=False)[0]).float()
 
-    def _decode(self, memory: Tensor, limit: int) -> list[list[int]]:
-        written = torch.full((len(memory), 1), EDGE, device=memory.device)
-        cache = None
+    def _decoder_surprise(self, memory: dict[str, Tensor], tokens: Tensor) -> Tensor:
+        logits = self._next_tokens(memory, tokens).flatten(0, 1)
+        each = functional.cross_entropy(logits, tokens.flatten(), ignore_index=BLANK, reduction="none")
+        return each.view_as(tokens).sum(1)
+
+    def _decode(self, lines: Sequence[Line], limit: int) -> list[str]:
+        written, memory, cache = torch.full((len(lines), 1), EDGE, device=self.device), self._memory(lines), None
         for _ in range(limit):
-            step = self.decoder(written[:, -1:], encoder_hidden_states=memory, cache=cache, use_cache=True)
+            step = self.decoder(written[:, -1:], **memory, cache=cache, use_cache=True)
             cache = step.cache
             written = torch.cat([written, self.token_head(step[0])[..., EDGE:].argmax(-1) + EDGE], 1)
             if (written[:, 1:] == EDGE).any(1).all():
                 break
-        return [row[: [*row, EDGE].index(EDGE)] for row in written[:, 1:].tolist()]
+        return [self._spell(row[: [*row, EDGE].index(EDGE)]) for row in written[:, 1:].tolist()]
 
     def _spell(self, codes: Sequence[int]) -> str:
         return "".join(self.config.alphabet[code - EDGE - 1] for code in codes if code > EDGE).strip()
 
-    def _batches(self, crops: Sequence[np.ndarray]) -> Iterator[tuple[list[int], Tensor]]:
-        """Only equal widths share a batch, so padding never varies."""
-        by_width = defaultdict(list)
-        for index, crop in enumerate(crops):
-            by_width[_padded_width(crop)].append(index)
-        for indices in by_width.values():
-            for start in range(0, len(indices), self.BATCH):
-                batch = indices[start : start + self.BATCH]
-                yield batch, stack([crops[index] for index in batch]).to(self.device)
+    def _groups(self, crops: Sequence[np.ndarray]) -> Iterator[list[np.ndarray]]:
+        group, columns = list[np.ndarray](), 0
+        for crop in crops:
+            if group and columns + crop.shape[1] > self.COLUMNS:
+                yield group
+                group, columns = [], 0
+            group.append(crop)
+            columns += crop.shape[1]
+        yield from filter(None, [group])
 
     @torch.inference_mode()
+    def lines(self, crops: Sequence[np.ndarray]) -> list[Line]:
+        with autocast(self.device):
+            return [line for group in self._groups(crops) for line in self._encode_lines(group)]
+
+    @torch.inference_mode()
+    def readings(self, lines: Sequence[Line], quick: bool = False) -> list[tuple[str, float]]:
+        """Each line's text and its probability. A `quick` reading may take less care, and keeps to known letters."""
+        with autocast(self.device):
+            return self._read_lines(lines, quick) if lines else []
+
     def read(self, crops: Sequence[np.ndarray], quick: bool = False) -> list[tuple[str, float]]:
-        """Each crop's text and its probability. A `quick` reading may take less care, and keeps to known letters."""
-        readings: dict[int, tuple[str, float]] = {}
-        with autocast(self.device):
-            for batch, pixels in self._batches(crops):
-                readings.update(zip(batch, self._read_batch(pixels, quick), strict=True))
-        return [readings[index] for index in range(len(crops))]
+        batches = (crops[start : start + BATCH] for start in range(0, len(crops), BATCH))
+        return [reading for batch in batches for reading in self.readings(self.lines(batch), quick)]
 
     @torch.inference_mode()
-    def chances(self, crops: Sequence[np.ndarray], choices: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        """For each crop, the probability that it says each of its choices."""
-        found: dict[int, np.ndarray] = {}
+    def chances(self, line: Line, choices: Sequence[str]) -> np.ndarray:
+        """The probability that the line says each of the choices."""
         with autocast(self.device):
-            for batch, pixels in self._batches(crops):
-                for index, surprise in zip(batch, self._surprises(pixels, [choices[i] for i in batch]), strict=True):
-                    found[index] = (-surprise).exp().cpu().numpy()
-        return [found[index] for index in range(len(crops))]
+            return np.asarray((-self._surprises(line, choices)).exp().cpu())

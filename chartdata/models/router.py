@@ -1,6 +1,5 @@
 """Names a picture's chart type."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,8 +36,7 @@ class Router(Network):
         return self.head(torch.cat([features.mean((2, 3)), features.amax((2, 3)) / 4], 1))
 
     @torch.inference_mode()
-    def classify(self, pictures: Sequence[np.ndarray]) -> list[dict[str, float]]:
-        batch = as_batch([thumbnail(picture, self.config.size) for picture in pictures]).to(self.device)
+    def classify(self, picture: np.ndarray) -> dict[str, float]:
         with autocast(self.device):
-            rows = self(batch).float().softmax(1).tolist()
-        return [dict(zip(self.config.labels, row, strict=True)) for row in rows]
+            logits = self(as_batch([thumbnail(picture, self.config.size)]).to(self.device))
+        return dict(zip(self.config.labels, logits[0].float().softmax(0).tolist(), strict=True))

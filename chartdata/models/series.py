@@ -1,8 +1,6 @@
 """The dense series detector."""
 
 import math
-from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,7 +14,7 @@ from chartdata.evidence import SURE
 from chartdata.measure.maps import HEAT, PEAKS, TRAITS, Maps
 from chartdata.models.device import autocast
 from chartdata.models.efficientdet import Threshold, compact
-from chartdata.models.pictures import PIXELS_A_BATCH, as_batch, normalised, rescaled
+from chartdata.models.pictures import as_batch, normalised, rescaled
 from chartdata.models.store import Network
 
 
@@ -77,18 +75,7 @@ class SeriesDetector(Network):
         return normalised(cv2.copyMakeBorder(small, 0, rows, 0, columns, cv2.BORDER_CONSTANT, value=paper))
 
     @torch.inference_mode()
-    def survey(self, pictures: Sequence[np.ndarray], scales: Sequence[float]) -> list[Maps]:
-        """Only equal sizes share a batch, so no picture's result depends on its neighbours."""
-        inputs = [self._prepared(picture, scale) for picture, scale in zip(pictures, scales, strict=True)]
-        by_size = defaultdict(list)
-        for index, prepared in enumerate(inputs):
-            by_size[prepared.shape].append(index)
-        found = {}
-        for (rows, columns, _), indices in by_size.items():
-            count = max(PIXELS_A_BATCH // (rows * columns), 1)
-            for batch in (indices[start : start + count] for start in range(0, len(indices), count)):
-                with autocast(self.device):
-                    heat, traits = self(as_batch([inputs[index] for index in batch]).to(self.device))
-                for index, *planes in zip(batch, heat.sigmoid().cpu().numpy(), traits.cpu().numpy(), strict=True):
-                    found[index] = Maps(planes[0], planes[1], scales[index])
-        return [found[index] for index in range(len(inputs))]
+    def survey(self, picture: np.ndarray, scale: float) -> Maps:
+        with autocast(self.device):
+            heat, traits = self(as_batch([self._prepared(picture, scale)]).to(self.device))
+        return Maps(heat[0].contiguous().sigmoid_().cpu().numpy(), traits[0].cpu().numpy(), scale)

@@ -1,11 +1,9 @@
 """A network on disk: a folder with config.json and half-precision model.safetensors."""
 
-import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -16,6 +14,7 @@ from safetensors.torch import load_file, save
 
 from chartdata.errors import ModelError
 from chartdata.files import replacing
+from chartdata.models.folders import CHECKSUM, checksum, verify
 
 FORMAT_VERSION = 1
 WEIGHTS, CONFIG = "model.safetensors", "config.json"
@@ -41,15 +40,16 @@ class Network(torch.nn.Module):
 N = TypeVar("N", bound=Network)
 
 
-def shipped() -> Path:
-    return Path(str(files("chartdata.weights")))
-
-
 def write_config(network: Network, path: Path) -> None:
     header = {"format_version": FORMAT_VERSION, "network": network.name, "config": asdict(network.config)}
     header |= {"variant": network.variant} if network.variant else {}
     with replacing(path) as draft:
         draft.write_text(json.dumps(header, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def sealed(tensors: dict[str, torch.Tensor]) -> bytes:
+    """A safetensors file that holds its own checksum."""
+    return save(tensors, {CHECKSUM: checksum(save(tensors))})
 
 
 def write(network: Network, folder: Path) -> None:
@@ -59,7 +59,7 @@ def write(network: Network, folder: Path) -> None:
         name: (t.half() if name in halved else t).cpu().clone().contiguous() for name, t in network.state_dict().items()
     }
     with replacing(folder / WEIGHTS) as draft:
-        draft.write_bytes(save(tensors))
+        draft.write_bytes(sealed(tensors))
         write_config(network, folder / CONFIG)
 
 
@@ -93,11 +93,7 @@ def read_config(kind: type[Network], path: Path) -> Any:
 def read(kind: type[N], folder: Path) -> N:
     config = read_config(kind, folder / CONFIG)
     with _reading(kind.name, folder):
+        verify(folder / WEIGHTS)
         network = kind(config)
         network.load_state_dict(load_file(folder / WEIGHTS))
     return network.eval()
-
-
-def fingerprint(weights: Path) -> str:
-    with weights.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]

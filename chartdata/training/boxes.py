@@ -76,7 +76,7 @@ class BoxTask(Task[BoxDetector]):
         network, report, pairs = self.network, Report(), []
         for example in examples:
             truth = example.boxes(network.labels, pixels := example.pixels())
-            (found,) = network.detect([pixels])
+            found = network.detect(pixels)
             pairs.append((truth, found.only(truth.known[found.labels])))
             report.show(outlined(pixels, truth.corners, found.corners[found.scores >= network.threshold]))
 

@@ -11,7 +11,6 @@ import torch
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
 from peft.tuners.lora import LoraLayer
 from PIL import Image
-from safetensors.torch import save
 from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
@@ -135,7 +134,8 @@ class MatchaTask(Task[Matcha]):
         with replacing_all(folder) as draft:
             if isinstance(model, PeftModel):
                 tensors = get_peft_model_state_dict(model, save_embedding_layers=False)
-                (draft / matcha.ADAPTER).write_bytes(save({name: t.half().cpu() for name, t in tensors.items()}))
+                halved = {name: tensor.half().cpu() for name, tensor in tensors.items()}
+                (draft / matcha.ADAPTER).write_bytes(store.sealed(halved))
                 replace(model.peft_config["default"], base_model_name_or_path=None).save_pretrained(str(draft))
                 store.write_config(self.network, draft / store.SETTINGS)
             else:
@@ -162,13 +162,10 @@ class MatchaTask(Task[Matcha]):
 
     def validate(self, examples: Sequence[Example]) -> Report:
         scores, report = [], Report()
-        for start in range(0, len(examples), 8):
-            group = examples[start : start + 8]
-            pictures = [example.pixels() for example in group]
+        for example in examples:
             with self.autocast:
-                decoded = self.network.decode(list(map(Image.fromarray, pictures)))
-            for example, picture, table in zip(group, pictures, decoded, strict=True):
-                scores.append(table_score(_truth(example)[0], parse_table(table.text, layout=table.layout)))
-                report.show(Sample(picture, table.text))
+                table = self.network.decode(Image.fromarray(picture := example.pixels()))
+            scores.append(table_score(_truth(example)[0], parse_table(table.text, layout=table.layout)))
+            report.show(Sample(picture, table.text))
         report.figures["score"] = float(np.mean(scores))
         return report

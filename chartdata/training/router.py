@@ -40,7 +40,7 @@ class RouterTask(Task[Router]):
     def validate(self, examples: Sequence[Example]) -> Report:
         report, right = Report(), 0
         for example in examples:
-            (scores,) = self.network.classify([pixels := example.pixels()])
+            scores = self.network.classify(pixels := example.pixels())
             named = max(scores, key=scores.__getitem__)
             right += named == example.scene().chart_type
             report.show(Sample(pixels, f"{named} ({scores[named]:.2f})"))

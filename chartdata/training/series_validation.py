@@ -58,7 +58,7 @@ def validate_series(network: SeriesDetector, examples: Sequence[Example], first_
         pixels, kind = example.pixels(), cast(ChartType, example.scene().chart_type)
         evidence = Evidence(pixels.shape[1], pixels.shape[0], {kind: 1.0})
         with _surviving(example):
-            (evidence,) = observer.observe([pixels], kind)
+            evidence = observer.observe(pixels, kind)
         truth = example.boxes(
             marker_classes(list(example.named)) if isinstance(example, Boxed) else ["marker"], pixels
         ).corners

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from chartdata.benetech.scene import Scene
 from chartdata.errors import UsageError
 from chartdata.models import store
+from chartdata.models.folders import shipped
 from chartdata.models.store import Network
 from chartdata.synth.dice import Dice
 from chartdata.training.examples import Annotated, Example, Mixture
@@ -38,7 +39,7 @@ def configured(kind: type[Network], earlier: Any, changes: Mapping[str, Any]) ->
 
 
 def start_folder(recipe: Recipe) -> Path:
-    folder = store.shipped() if recipe.start == "shipped" else Path(recipe.start)
+    folder = shipped() if recipe.start == "shipped" else Path(recipe.start)
     return folder / recipe.network if (folder / recipe.network).is_dir() else folder
 
 

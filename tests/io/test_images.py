@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 from chartdata import ImageError
 from chartdata.io import images
 from chartdata.io.inputs import gather
+from chartdata.io.pixels import from_array
 from chartdata.pages import pages_of
 
 
@@ -64,9 +65,9 @@ def test_every_page_of_a_tiff(picture):
 def test_arrays(picture):
     pixels = np.asarray(picture)
     for array in (pixels / 255, pixels[..., 0], pixels[..., :1], pixels.astype(int), pixels.astype(np.uint16) * 257):
-        assert np.array_equal(images.from_array(array), pixels)
+        assert np.array_equal(from_array(array), pixels)
     with pytest.raises(ImageError, match="shape"):
-        images.from_array(pixels.transpose(2, 0, 1))
+        from_array(pixels.transpose(2, 0, 1))
 
 
 def test_bad_files_are_refused_by_cause(picture):

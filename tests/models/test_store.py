@@ -8,15 +8,16 @@ import chartdata
 from chartdata.models import store
 from chartdata.models.device import choose_device
 from chartdata.models.donut import Donut
+from chartdata.models.folders import shipped
 
 
 @pytest.fixture
 def copy(tmp_path):
-    return shutil.copytree(store.shipped() / "donut", tmp_path / "donut")
+    return shutil.copytree(shipped() / "donut", tmp_path / "donut")
 
 
 def test_the_shipped_weights_fit_their_budget():
-    sizes = [path.stat().st_size for path in store.shipped().glob("*/*.safetensors")]
+    sizes = [path.stat().st_size for path in shipped().glob("*/*.safetensors")]
     assert len(sizes) == 5
     assert max(sizes) < 16e6
     assert sum(sizes) < 32e6

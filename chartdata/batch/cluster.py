@@ -1,0 +1,125 @@
+"""Runs a job with Ray Data, on this machine or on a cluster."""
+
+import json
+import logging
+import math
+import os
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from unittest import mock
+
+from chartdata import errors
+from chartdata.batch import local
+from chartdata.batch.job import Identity, Job, difference
+from chartdata.chart import Chart
+from chartdata.errors import ChartdataError, DeviceError, ModelError
+from chartdata.io import jsonl
+from chartdata.io.inputs import Input
+
+if TYPE_CHECKING:
+    from chartdata.pipeline import Extractor
+
+FILES_A_TASK = 4
+MOST_DEATHS = 8  # of the workers given one task: a file that kills each of them must not be tried for ever
+MEMORY = {"geometry": 1.3e9, "auto": 3e9, "matcha": 3e9}  # of a worker
+
+
+class Worker:
+    def __init__(self, job: Job, identity: Identity, folder: str) -> None:
+        self.job, self.identity = job, identity
+        self.extractor: Extractor | None = None
+        with suppress(FileNotFoundError):  # absolute paths do without it
+            os.chdir(folder)
+
+    def _read(self, files: list[Input]) -> list[str]:
+        """Each file's records; none for a file that this machine lacks."""
+        if not self.extractor:
+            if (own := self.job.identity()) != self.identity:
+                raise ModelError(f"a worker differs from this machine: there, {difference(self.identity, own)}")
+            self.extractor = self.job.extractor()
+        records: dict[str, str] = {}
+        for chart in self.extractor.extract_many(entry for entry in files if entry.file.exists()):
+            records[chart.id] = records.get(chart.id, "") + jsonl.line(chart)
+        return [records.get(entry.id, "") for entry in files]
+
+    def __call__(self, task: dict[str, str]) -> dict[str, str]:
+        """Our own errors travel as data, to be raised as they are where the job was started."""
+        try:
+            outcome: Any = {
+                "files": self._read([Input(Path(file), *names) for file, *names in json.loads(task["files"])])
+            }
+        except ChartdataError as error:
+            outcome = {"error": type(error).__name__, "message": str(error)}
+        return {"outcome": json.dumps(outcome)}
+
+
+@contextmanager
+def _connected(address: str | None) -> Iterator[Any]:
+    """A Ray of our own listens on loopback, asks for a token, and calls nobody."""
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # or every run opens with a warning about actors
+    if not address:
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # despite its name, on any system
+        os.environ |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
+    import ray.data  # late: it reads those settings as it loads
+
+    own: dict[str, Any] = {} if address else {"include_dashboard": False, "object_store_memory": 500_000_000}
+    try:
+        # Even with no dashboard and no usage statistics, that server would probe the clouds' metadata addresses.
+        with mock.patch("ray._private.node.Node.start_api_server"):
+            ray.init(address or "local", logging_level=logging.ERROR, log_to_driver=False, **own)
+        logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+        context = ray.data.DataContext.get_current()
+        context.execution_options.preserve_order, context.enable_progress_bars = True, False
+        context.print_on_execution_start = False
+        yield ray
+    except (ray.exceptions.RayError, ConnectionError) as error:
+        raise ChartdataError(f"Ray failed: {error}") from error
+    finally:
+        ray.shutdown()
+
+
+def shares(job: Job, resources: dict[str, float], tasks: int) -> tuple[int, dict[str, float]]:
+    """How many workers, and what each gets. By default there is one for a GPU, or else for a core that has memory."""
+    cores, gpus = resources.get("CPU", 1), 0 if job.device == "cpu" else resources.get("GPU", 0)
+    if job.device.startswith("cuda") and not gpus:
+        raise DeviceError("Ray has no GPU; use --device cpu")
+    usual = gpus or min(cores, resources.get("memory", math.inf) // MEMORY[job.route])
+    count = max(min(job.workers or int(usual), tasks), 1)
+    share = {"num_cpus": min(cores / count, 1), "num_gpus": 1 / math.ceil(count / gpus) if gpus else 0}
+    return count, {name: math.floor(1000 * amount) / 1000 for name, amount in share.items()}
+
+
+def _charts(job: Job, entry: Input, records: str) -> list[Chart]:
+    if not records and entry.file.exists():
+        raise ChartdataError(f"a worker cannot see {entry.file}; every machine needs the files at the same paths")
+    return [jsonl.as_chart(json.loads(line)) for line in records.split("\n")[:-1]] or list(local.read(job, [entry]))
+
+
+def read(job: Job, inputs: Sequence[Input], address: str | None = None) -> Iterator[Chart]:
+    """In order. Ray gives a lost worker's task to another."""
+    groups = [inputs[start : start + FILES_A_TASK] for start in range(0, len(inputs), FILES_A_TASK)]
+    if not groups:
+        return
+    tasks = [{"files": json.dumps([(str(entry.file), entry.path, entry.id) for entry in group])} for group in groups]
+    with _connected(address) as ray:
+        count, share = shares(job, ray.cluster_resources(), len(tasks))
+        threads = FILES_A_TASK if share["num_gpus"] == 1 else 1
+        own = replace(job, workers=threads, device="auto" if share["num_gpus"] else "cpu")
+        results = ray.data.from_items(tasks, override_num_blocks=len(tasks)).map(
+            Worker,
+            fn_constructor_args=(own, job.identity(), str(Path.cwd())),
+            compute=ray.data.ActorPoolStrategy(size=count),
+            max_task_retries=MOST_DEATHS,
+            **share,
+        )
+        for group, batch in zip(groups, results.iter_batches(batch_size=1, prefetch_batches=0), strict=True):
+            outcome = json.loads(batch["outcome"][0])
+            if "error" in outcome:
+                raise getattr(errors, outcome["error"])(outcome["message"])
+            for entry, records in zip(group, outcome["files"], strict=True):
+                yield from _charts(job, entry, records)

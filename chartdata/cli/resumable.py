@@ -1,0 +1,68 @@
+"""Takes a batch to its output file by way of its progress file, so that it can be stopped at any moment."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from chartdata.batch.job import Job
+from chartdata.batch.progress import Progress, progress_file, progress_of
+from chartdata.chart import Chart
+from chartdata.cli import common
+from chartdata.cli.results import Results
+from chartdata.errors import UsageError
+from chartdata.files import discard_drafts
+from chartdata.io import jsonl
+from chartdata.io.inputs import Input
+from chartdata.pages import by_file
+
+Engine = Callable[[Job, Sequence[Input]], Iterable[Chart]]
+
+
+class Output(NamedTuple):
+    command: str
+    path: Path
+    write: Callable[[Iterable[Chart], TextIO], None]
+    resume: bool
+
+
+def _check(out: Path, inputs: Sequence[Input]) -> None:
+    if out.is_dir():
+        raise UsageError(f"{out} is a folder; -o takes a file")
+    for path in (out, progress_file(out)):
+        if path.exists() and any(entry.file.exists() and path.samefile(entry.file) for entry in inputs):
+            raise UsageError(f"{path} is also an input; choose another -o")
+
+
+def _waiting(progress: Progress, pictures: Sequence[Input], resume: bool) -> Sequence[Input]:
+    if not resume:
+        if progress.saved:
+            common.say(f"Starting again. --resume would go on from the {len(progress.saved)} files read before.")
+        return pictures
+    waiting = progress.remaining(pictures)
+    common.say(f"{len(pictures) - len(waiting)} of {len(pictures)} files were read before.")
+    return waiting
+
+
+def _in_order(progress: Progress, inputs: Sequence[Input]) -> Iterator[Chart]:
+    for entry in inputs:
+        yield from jsonl.read(entry.file) if entry.is_saved else progress.charts(entry)
+
+
+def run(job: Job, inputs: Sequence[Input], engine: Engine, results: Results, output: Output) -> None:
+    out = output.path
+    _check(out, inputs)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    identity = job.identity() | {"the command": output.command, "--overlay": str(results.overlays or "off")}
+    try:
+        with progress_of(out, identity, with_evidence=out.suffix.lower() != ".csv") as progress:
+            discard_drafts(out.resolve().parent, out.resolve().name)
+            waiting = _waiting(progress, [entry for entry in inputs if not entry.is_saved], output.resume)
+            files = by_file(results.shown(engine(job, waiting)))
+            for charts, entry in zip(common.tracked(files, len(waiting), "Reading"), waiting, strict=True):
+                progress.add(entry, list(charts))
+            with common.output_file(out) as file:
+                output.write(results.counted(_in_order(progress, inputs)), file)
+    except BaseException as error:
+        if progress_file(out).exists() and not isinstance(error, UsageError):
+            common.say(f"Not finished. The results so far are in {progress_file(out)}; add --resume to go on.")
+        raise

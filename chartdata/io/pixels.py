@@ -1,0 +1,75 @@
+"""Any of Pillow's modes, or an array, as upright RGB bytes."""
+
+import cv2
+import numpy as np
+from PIL import ExifTags, Image, ImageOps
+
+from chartdata.errors import ImageError
+
+MOST_PIXELS = 175_000_000  # an A4 page at 1,200 dpi has 140 million
+LEAST_SIDE = 32
+MOST_ELONGATED = 25
+TOO_LARGE = f"the picture has more than {MOST_PIXELS // 10**6} megapixels"
+STRIP = 1_000_000  # pixels converted at a time, so that a large picture is not held several times over
+
+
+def _check_size(width: int, height: int) -> None:
+    if width * height > MOST_PIXELS:
+        raise ImageError(TOO_LARGE)
+    if min(width, height) < LEAST_SIDE or max(width, height) > MOST_ELONGATED * min(width, height):
+        raise ImageError(f"the picture is too small or too narrow to hold a chart ({width} x {height} pixels)")
+
+
+def _as_bytes(levels: np.ndarray, brightest: float) -> np.ndarray:
+    white = 1 if brightest <= 1 else max(brightest, 255)
+    return np.asarray((np.nan_to_num(levels.astype(np.float32)) * (255 / white)).clip(0, 255).round().astype(np.uint8))
+
+
+def _brightest(levels: np.ndarray) -> float:
+    return float(levels.max(initial=0, where=np.isfinite(levels)))
+
+
+def from_array(array: np.ndarray) -> np.ndarray:
+    """Grey, RGB or RGBA; bytes, 16-bit integers, or floats from 0 to 1."""
+    array = array[..., 0] if array.ndim == 3 and array.shape[2] == 1 else array
+    if array.dtype.kind not in "biuf" or not array.size or not (array.ndim == 2 or array.shape[2:] in ((3,), (4,))):
+        raise ImageError(f"an array of {array.dtype} with shape {array.shape} is not a grey, RGB or RGBA picture")
+    _check_size(array.shape[1], array.shape[0])
+    return from_pil(Image.fromarray(array if array.dtype == np.uint8 else _as_bytes(array, _brightest(array))))
+
+
+def _backdrop(image: Image.Image) -> str:
+    """White, unless the chart was drawn in white for a dark page."""
+    step = round((image.width * image.height / STRIP) ** 0.5) or 1
+    sample = image.resize((image.width // step, image.height // step), Image.Resampling.NEAREST).convert("RGBA")
+    opaque = np.asarray(sample.getchannel("A")) > 127
+    if not 0 < opaque.mean() < 0.6:
+        return "white"
+    brightness = np.asarray(sample.convert("L"))
+    # Where white was cut out of a JPEG, a pale halo is left round everything. White ink stands by itself.
+    halo = cv2.dilate((opaque & (brightness < 228)).astype(np.uint8), np.ones((17, 17), np.uint8)) > 0
+    white = (brightness > 250) | (brightness > 235) & ~halo
+    # Where the panel is white too, dark text shows that the page was light.
+    return "black" if white[opaque].mean() > 0.02 > 4 * (brightness[opaque] < 70).mean() else "white"
+
+
+def from_pil(image: Image.Image) -> np.ndarray:
+    _check_size(*image.size)
+    try:
+        image.load()
+    except OSError as error:
+        raise ImageError(f"the picture is damaged or cut short ({error})") from None
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+        image = ImageOps.exif_transpose(image)
+    rows = max(STRIP // image.width, 1)
+    boxes = [(0, top, image.width, min(top + rows, image.height)) for top in range(0, image.height, rows)]
+    deep = image.mode.startswith(("I", "F"))  # Pillow would clip these to 255, not scale them
+    brightest = max(_brightest(np.asarray(image.crop(box))) for box in boxes) if deep else 255
+    backdrop = _backdrop(image) if image.has_transparency_data and not deep else None
+    pixels = np.empty((image.height, image.width, 3), np.uint8)
+    for box in boxes:
+        strip = Image.fromarray(_as_bytes(np.asarray(image.crop(box)), brightest)) if deep else image.crop(box)
+        if backdrop:
+            strip = Image.alpha_composite(Image.new("RGBA", strip.size, backdrop), strip.convert("RGBA"))
+        pixels[box[1] : box[3]] = np.asarray(strip.convert("RGB"))
+    return pixels

@@ -1,0 +1,37 @@
+"""Runs a job on several threads, and gives its results in order."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+MOST_AHEAD = 48  # results that may wait behind a slow one
+
+
+def in_order(
+    work: Callable[[T], R],
+    items: Iterable[T],
+    workers: int,
+    prepare: Callable[[], object],
+    is_large: Callable[[T], bool],
+) -> Iterator[R]:
+    """Takes an item only when a thread is about to be free for it. Each thread first calls `prepare`.
+
+    Nothing more is taken while a large item is held.
+    """
+    waiting: deque[Future[R]] = deque()
+    pool = ThreadPoolExecutor(workers, "chartdata", prepare)
+    try:
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            wait([waiting[-1]] if is_large(item) else [])
+            if len(busy := [job for job in waiting if not job.done()]) > workers:
+                wait(busy, return_when=FIRST_COMPLETED)
+            while waiting and (waiting[0].done() or len(waiting) > MOST_AHEAD):
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
