@@ -1,9 +1,17 @@
+import io
+import shutil
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from PIL import Image
 
 import chartdata
+from chartdata.cli import main
+from chartdata.io import csv
+from chartdata.io.inputs import gather
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -18,6 +26,36 @@ def examples():
 def extractor():
     """The shipped networks, and no Matcha: tests need no network."""
     return chartdata.Extractor(device="cpu", route="geometry")
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """Runs a command in this process, and gives its exit status, output and messages."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["chartdata", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def batch(tmp_path_factory, examples, extractor):
+    """An untidy folder, with the CSV that one unbroken run gives."""
+    folder = tmp_path_factory.mktemp("batch")
+    (folder / "deep" / "er").mkdir(parents=True)
+    (folder / "deep" / "loop").symlink_to(folder)
+    (folder / "b.png").write_bytes(b"")
+    (folder / "notes.txt").write_text("not a picture")
+    scatter, bars = (Image.open(examples / name).convert("RGB") for name in ("scatter.png", "bars.png"))
+    scatter.save(folder / "c.tif", save_all=True, append_images=[Image.new("RGB", (99, 99)), bars])
+    for name in ("a.png", "a.jpg", ".hidden.png", "d.png", "e.png", "deep/a.png", "deep/b.png", "deep/er/a.png"):
+        shutil.copy(examples / ("bars.png" if len(name) % 2 else "scatter.png"), folder / name)
+    csv.write(extractor.extract_many(gather([folder])), table := io.StringIO())
+    count = "9 ok, 0 check, 1 unsupported, 1 failed"
+    return SimpleNamespace(folder=folder, table=table.getvalue(), pictures=9, count=count)
 
 
 @pytest.fixture(scope="session")

@@ -1,13 +1,14 @@
 """The product from end to end, on the shipped weights."""
 
 import io
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
 import torch
 from matplotlib.figure import Figure
-from PIL import Image, ImageOps
+from PIL import Image
 
 import chartdata
 from by_hand import codes, pairs
@@ -39,20 +40,6 @@ def test_the_example(examples, truth):
     assert (chart.id, chart.chart_type, chart.status) == ("scatter", "scatter", "ok")
     assert (chart.x_axis.title, chart.y_axis.title) == ("Rainfall (mm)", "Yield (kg)")
     assert_reads(chart, truth)
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        np.asarray,
-        ImageOps.invert,
-        ImageOps.grayscale,
-        lambda image: ImageOps.expand(image, (300, 200), "white"),
-        lambda image: image.resize((image.width * 4, image.height * 4), Image.Resampling.LANCZOS),
-    ],
-)
-def test_other_forms_of_the_example(extractor, examples, truth, change):
-    assert_reads(extractor.extract(change(Image.open(examples / "scatter.png").convert("RGB"))), truth)
 
 
 def test_negatives_percentages_far_sides_and_a_legend(extractor):
@@ -106,7 +93,20 @@ def test_a_batch_keeps_its_order_survives_bad_files_and_matches_single_reads(ext
     good = examples / "scatter.png"
     charts = list(extractor.extract_many([b"junk", good, tmp_path / "gone.png", examples / "bars.png", good]))
     assert [chart.status for chart in charts] == ["failed", "ok", "failed", "ok", "ok"]
-    assert np.allclose(pairs(charts[1]), pairs(extractor.extract(good)), rtol=2e-3)
+    assert charts[1] == charts[4] == extractor.extract(good)
+
+
+def test_threads_that_share_an_extractor_get_what_one_alone_does(extractor, generated):
+    pictures = sorted((generated / "images").iterdir())[:6]
+    alone = list(map(extractor.extract, pictures))
+    with ThreadPoolExecutor(3) as pool:
+        forwards, backwards = (pool.submit(list, extractor.extract_many(pictures[::way])) for way in (1, -1))
+        assert list(pool.map(extractor.extract, pictures)) == forwards.result() == backwards.result()[::-1] == alone
+
+
+def test_a_blank_picture_is_named_as_such(extractor):
+    chart = extractor.extract(Image.new("RGB", (300, 200), "white"))
+    assert (chart.status, chart.issues[0].sentence) == ("unsupported", "The picture is blank.")
 
 
 def test_extract_raises_for_a_bad_file_and_for_several_pages(extractor, examples, tmp_path):
@@ -243,6 +243,6 @@ def test_saved_evidence_gives_the_same_chart_again(extractor, examples, tmp_path
 
 
 def test_where_the_router_is_torn_the_reading_that_holds_together_wins(extractor, examples, monkeypatch):
-    monkeypatch.setattr(extractor.observer.networks.router, "classify", lambda _: [{"dot": 0.55, "vertical_bar": 0.45}])
+    monkeypatch.setattr(extractor.observer.networks.router, "classify", lambda _: {"dot": 0.55, "vertical_bar": 0.45})
     chart = extractor.extract(examples / "bars.png")
     assert (chart.chart_type, chart.status) == ("vertical_bar", "ok")

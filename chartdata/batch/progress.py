@@ -16,6 +16,7 @@ from chartdata.io import images, jsonl
 from chartdata.io.inputs import Input, printable
 
 Key = tuple[str, str, str]
+OPENING = b'{"format_version"'  # of every record
 
 
 class _Saved(NamedTuple):
@@ -34,13 +35,16 @@ def _key(entry: Input) -> Key:
 
 def _whole_records(file: BinaryIO, path: Path) -> Iterator[dict[str, Any]]:
     """Up to a line that a kill, a full disk or a power cut left unfinished."""
-    for line in file:
+    foreign = UsageError(f"{path} is in the way, and is not an unfinished job of this chartdata; move it")
+    for number, line in enumerate(file):
         try:
             record = json.loads(line)
         except ValueError:
+            if not number and not OPENING.startswith(line[: len(OPENING)].partition(b"\0")[0]):
+                raise foreign from None
             return
         if not isinstance(record, dict) or "progress" not in record or record["format_version"] > jsonl.FORMAT_VERSION:
-            raise UsageError(f"{path} is in the way, and is not an unfinished job of this chartdata; move it")
+            raise foreign
         if line.endswith(b"\n"):
             yield record
 

@@ -1,6 +1,5 @@
 """Any of Pillow's modes, or an array, as upright RGB bytes."""
 
-import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
@@ -38,19 +37,23 @@ def from_array(array: np.ndarray) -> np.ndarray:
     return from_pil(Image.fromarray(array if array.dtype == np.uint8 else _as_bytes(array, _brightest(array))))
 
 
+def _shows_through(image: Image.Image) -> bool:
+    return image.getchannel("A").getextrema() != (255, 255) if image.mode == "RGBA" else image.has_transparency_data
+
+
 def _backdrop(image: Image.Image) -> str:
     """White, unless the chart was drawn in white for a dark page."""
     step = round((image.width * image.height / STRIP) ** 0.5) or 1
     sample = image.resize((image.width // step, image.height // step), Image.Resampling.NEAREST).convert("RGBA")
-    opaque = np.asarray(sample.getchannel("A")) > 127
-    if not 0 < opaque.mean() < 0.6:
+    ink = np.asarray(sample)[np.asarray(sample.getchannel("A")) > 127][:, :3]
+    if not 0 < len(ink) < 0.6 * sample.width * sample.height:
         return "white"
-    brightness = np.asarray(sample.convert("L"))
-    # Where white was cut out of a JPEG, a pale halo is left round everything. White ink stands by itself.
-    halo = cv2.dilate((opaque & (brightness < 228)).astype(np.uint8), np.ones((17, 17), np.uint8)) > 0
-    white = (brightness > 250) | (brightness > 235) & ~halo
-    # Where the panel is white too, dark text shows that the page was light.
-    return "black" if white[opaque].mean() > 0.02 > 4 * (brightness[opaque] < 70).mean() else "white"
+    brightness, grey = ink @ [0.3, 0.59, 0.11], np.ptp(ink, axis=1) < 30
+    # Dark text shows that the page was light. Beside pale ink, grey text does: that may be a JPEG's halo round it.
+    white, pale = (ink.min(1) == 255).mean(), (brightness > 235).mean()
+    dark, dim = (brightness < 70).mean(), ((brightness < 160) & grey).mean()
+    lettered_white = white > 0.02 and white * len(ink) < 0.15 * sample.width * sample.height  # more is a panel
+    return "black" if dark < 0.005 and (lettered_white or (pale > 0.02 and dim < 0.005)) else "white"
 
 
 def from_pil(image: Image.Image) -> np.ndarray:
@@ -65,7 +68,7 @@ def from_pil(image: Image.Image) -> np.ndarray:
     boxes = [(0, top, image.width, min(top + rows, image.height)) for top in range(0, image.height, rows)]
     deep = image.mode.startswith(("I", "F"))  # Pillow would clip these to 255, not scale them
     brightest = max(_brightest(np.asarray(image.crop(box))) for box in boxes) if deep else 255
-    backdrop = _backdrop(image) if image.has_transparency_data and not deep else None
+    backdrop = _backdrop(image) if not deep and _shows_through(image) else None
     pixels = np.empty((image.height, image.width, 3), np.uint8)
     for box in boxes:
         strip = Image.fromarray(_as_bytes(np.asarray(image.crop(box)), brightest)) if deep else image.crop(box)

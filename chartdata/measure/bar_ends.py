@@ -16,8 +16,11 @@ OUTLINE = 35
 MOST = 400
 
 
-def _rows(picture: np.ndarray, first: int, last: int) -> np.ndarray:
-    return picture[np.arange(first, last).clip(0, len(picture) - 1)]
+def _rows(picture: np.ndarray, first: int, last: int, columns: np.ndarray | None = None) -> np.ndarray:
+    """Past the picture's edge, its last row or column is repeated."""
+    inside = 0 <= first < last <= len(picture)
+    rows = picture[first:last] if inside else picture[np.arange(first, last).clip(0, len(picture) - 1)]
+    return rows if columns is None else rows[:, columns.clip(0, picture.shape[1] - 1)]
 
 
 def edge(picture: np.ndarray, end: BarEnd, slack: float) -> tuple[float, float]:
@@ -56,8 +59,8 @@ def widened(picture: np.ndarray, end: BarEnd) -> BarEnd | None:
 def _outlined(picture: np.ndarray, end: BarEnd) -> BarEnd:
     """Follows the end's edge, on whichever side it is clean, as far as it runs both ways. A grid line runs on."""
     row, column, reach = int(end.y), min(int(end.x), picture.shape[1] - 1), max(round(1.5 * end.width), 8)
-    columns = np.arange(column - reach, column + reach + 1).clip(0, picture.shape[1] - 1)
-    rows = _rows(picture[:, columns], row - 5, row + 6).astype(np.float32)
+    columns = np.arange(column - reach, column + reach + 1)
+    rows = _rows(picture, row - 5, row + 6, columns).astype(np.float32)
     near, extents = slice(reach - reach // 6, reach + reach // 6 + 1), []
     for beyond in (rows[:2], rows[-2:]):
         contrast = np.abs(rows[4:7] - np.median(beyond, axis=(0, 1))).max((0, 2))
@@ -79,8 +82,10 @@ def _is_hatching(picture: np.ndarray, end: BarEnd, depth: int) -> bool:
 
     def colour(first: int, last: int, offset: float, reach: float) -> np.ndarray:
         columns = np.arange(round(end.x + offset - reach), round(end.x + offset + reach) + 1)
-        patch = _rows(picture[:, columns.clip(0, picture.shape[1] - 1)], row + first, row + last)
-        return np.asarray(np.percentile(patch.reshape(-1, 3), 60, axis=0))
+        patch = _rows(picture, row + first, row + last, columns)
+        levels = np.sort(patch.reshape(-1, 3).T.astype(float, order="C"))
+        below, share = divmod(0.6 * (levels.shape[1] - 1), 1)  # the 60th percentile
+        return np.asarray(levels[:, int(below)] * (1 - share) + levels[:, int(below) + (share > 0)] * share)
 
     above, below = colour(-depth, -1, 0, 0.6 * half), colour(1, depth, 0, 0.6 * half)
     flanks = [colour(-depth, depth, side * (1.25 * half + 3), 1) for side in (-1, 1)]

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from chartdata.evidence import SHAPES, Marker, rgb
+from chartdata.measure.appearance import strongest
 
 M = TypeVar("M", bound=Marker)
 SIZE, SIDE, RAYS = 24, 48, 48  # of the marker and its patch, once enlarged
@@ -29,7 +30,7 @@ def _body(picture: np.ndarray, marker: Marker, paper: str) -> np.ndarray | None:
     zoom = SIZE / marker.size
     warp = np.column_stack([np.eye(2) * zoom, [SIDE / 2 - 0.5 - zoom * (at - 0.5) for at in (marker.x, marker.y)]])
     pixels = cv2.warpAffine(picture, warp, (SIDE, SIDE), flags=cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    contrast, own = np.abs(pixels - rgb(paper)).max(2), np.abs(rgb(marker.colour) - rgb(paper)).max()
+    contrast, own = strongest(pixels - rgb(paper)), np.abs(rgb(marker.colour) - rgb(paper)).max()
     inked = ndimage.binary_fill_holes(contrast > max(0.5 * own, 15)).astype(np.uint8)
     body = cv2.morphologyEx(inked, cv2.MORPH_OPEN, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9)))
     _, parts = cv2.connectedComponents(body)

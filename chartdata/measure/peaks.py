@@ -27,9 +27,10 @@ def _vertex(before: np.ndarray, peak: np.ndarray, after: np.ndarray) -> np.ndarr
 
 def spots(maps: Maps, name: str) -> list[Spot]:
     heat = maps.channel(name)
-    tops = ((heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat >= FLOOR)).astype(np.uint8)
-    centres = cv2.connectedComponentsWithStats(tops)[3][1:]  # equal neighbours are one peak
-    columns, rows = centres.astype(int).T
+    tops = (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat >= FLOOR)
+    rows, columns = np.divmod(np.flatnonzero(tops), heat.shape[1])
+    peaks = cv2.connectedComponents(tops.view(np.uint8))[1][rows, columns] - 1  # equal neighbours are one peak
+    rows, columns = ((np.bincount(peaks, at) / np.bincount(peaks)).astype(int) for at in (rows, columns))
     strongest = np.argsort(-heat[rows, columns], kind="stable")[:MOST]
     padded, rows, columns = np.pad(heat, 1, mode="edge"), rows[strongest] + 1, columns[strongest] + 1
     scores = padded[rows, columns]

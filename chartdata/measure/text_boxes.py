@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 from scipy import ndimage
 
@@ -13,9 +14,10 @@ CORE, FLOOR = 0.4, 0.5
 MOST = 600
 
 
-def _angle(turn: np.ndarray, points: np.ndarray, weights: np.ndarray, height: float) -> float:
+def _angle(turn: np.ndarray, points: np.ndarray, shares: np.ndarray, height: float) -> float:
     """The network's angle for short text, and the core's own direction once it is long enough to have one."""
-    (xx, xy), (_, yy) = np.cov(points.T, aweights=weights, bias=True)
+    offsets = points - shares @ points
+    (xx, xy), (_, yy) = offsets.T * shares @ offsets
     long = math.sqrt(12 * (xx + yy)) > 3.5 * height
     angle = math.degrees(math.atan2(-2 * xy, xx - yy) if long else math.atan2(turn[1], turn[0])) / 2
     tolerance = 3 if long else 9
@@ -24,18 +26,21 @@ def _angle(turn: np.ndarray, points: np.ndarray, weights: np.ndarray, height: fl
 
 def text_boxes(maps: Maps) -> list[Text]:
     heat = maps.channel("text")
-    cores, _ = ndimage.label(heat > CORE)
-    found = []
-    for rows, columns in ndimage.value_indices(cores, ignore_value=0).values():
+    inside, found = heat > CORE, []
+    cells = np.flatnonzero(inside)
+    cores = cv2.connectedComponents(inside.view(np.uint8), connectivity=4)[1].ravel()[cells]
+    for (core,) in ndimage.value_indices(cores).values() if len(cells) else ():
+        rows, columns = np.divmod(cells[core], heat.shape[1])
         weights = heat[rows, columns]
         if weights.max() < FLOOR:
             continue
-        traits = np.average(maps.traits[:, rows // 2, columns // 2], axis=1, weights=weights)
+        shares = weights / weights.sum(dtype=float)
+        traits = maps.traits[:, rows // 2, columns // 2] @ shares
         points = (np.column_stack([columns, rows]) + 0.5) * HEAT_STRIDE
-        height = math.exp(np.clip(traits[TEXT_HEIGHT], -2, 3)) * UNIT
-        angle = _angle(traits[TEXT_TURN], points, weights, height)
+        height = math.exp(min(max(traits[TEXT_HEIGHT], -2), 3)) * UNIT
+        angle = _angle(traits[TEXT_TURN], points, shares, height)
         heading = np.array([math.cos(math.radians(angle)), -math.sin(math.radians(angle))])
-        centre = np.average(points, axis=0, weights=weights)
+        centre = shares @ points
         reach = (points - centre) @ heading
         centre += heading * (reach.max() + reach.min()) / 2
         width = np.ptp(reach) + HEAT_STRIDE + 2 * CORE_INSET * height

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from chartdata.evidence import Box, Trace, spelt
+from chartdata.measure.appearance import strongest
 from chartdata.measure.maps import HEAT_STRIDE, Maps
 from chartdata.measure.window import Window
 
@@ -25,9 +26,9 @@ def _heat(maps: Maps, window: Window) -> np.ndarray:
 
 def _stroke_colour(pixels: np.ndarray, paper: np.ndarray, seeds: np.ndarray) -> np.ndarray:
     """The commonest colour among the seeds that stand out most in their columns."""
-    contrast = np.where(seeds, np.abs(pixels - paper).sum(2), -1)
-    strongest = contrast.max(0)
-    columns = np.flatnonzero(strongest >= 0.5 * np.percentile(strongest[seeds.any(0)], 85))  # not the gaps of dashes
+    contrast = np.where(seeds, np.abs(pixels - paper) @ np.ones(3, np.float32), -1)
+    boldest = contrast.max(0)
+    columns = np.flatnonzero(boldest >= 0.5 * np.percentile(boldest[seeds.any(0)], 85))  # not the gaps of dashes
     columns = columns[:: len(columns) // 200 + 1]
     colours = pixels[contrast[:, columns].argmax(0), columns]
     alike = np.abs(colours[:, None] - colours).max(2) < 45
@@ -65,18 +66,20 @@ def _best_path(gain: np.ndarray, toll: np.ndarray) -> tuple[np.ndarray, np.ndarr
 def _middles(coverage: np.ndarray, columns: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """(x, y, thickness) of the run of ink that the path meets in each column."""
     inked = cv2.morphologyEx((coverage > INKED).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 1), np.uint8))
-    runs = []
-    for column, row in zip(columns.tolist(), rows.tolist(), strict=True):
-        edges = np.flatnonzero(np.diff(inked[:, column], prepend=0, append=0)).reshape(-1, 2)
-        apart = np.maximum(edges[:, 0] - row, row + 1 - edges[:, 1])
-        if len(edges) and apart.min() <= 2:
-            start, stop = edges[apart.argmin()]
-            near = np.arange(max(start - 1, 0), min(stop + 1, len(inked)))
-            weights = coverage[near, column] + 1e-6
-            runs.append((column + 0.5, weights @ near / weights.sum() + 0.5, max(weights.sum(), stop - start - 1)))
-    if not runs:
-        return np.empty((0, 3))
-    found = np.array(runs)
+    levels, along = np.arange(len(inked), dtype=np.int32)[:, None], np.arange(len(columns))
+    inked = inked[:, columns] > 0
+    apart = np.where(inked, np.abs(levels - rows.astype(np.int32)), 3)
+    nearest = apart.argmin(0)
+    met = apart[nearest, along] <= 2
+    starts = np.where(~inked & (levels < nearest), levels, -1).max(0) + 1
+    stops = np.where(~inked & (levels > nearest), levels, len(levels)).min(0)
+    weights = (coverage[:, columns] + 1e-6) * ((levels >= starts - 1) & (levels <= stops))
+    mass = weights.sum(0, dtype=float)
+    found = np.column_stack([columns + 0.5, levels[:, 0] @ weights / mass + 0.5, np.maximum(mass, stops - starts - 1)])[
+        met
+    ]
+    if not len(found):
+        return found
     # An axis or a drop line that touches the stroke makes a run far longer than its neighbours.
     usual = ndimage.median_filter(found[:, 2], 7, mode="mirror")
     return np.asarray(found[found[:, 2] < 2.2 * usual + 2])
@@ -103,7 +106,7 @@ def traces(maps: Maps, window: Window, area: Box, legend: Sequence[Box], expecte
         return []
     pixels, paper = window.pixels.astype(np.float32), cv2.medianBlur(window.pixels, 31).astype(np.float32)
     if expected and (heat > 0.35).any(0).mean() < 0.4:
-        heat = np.maximum(heat, _off_the_grid(np.abs(pixels - paper).max(2), window.cells_of(area), cell + 1))
+        heat = np.maximum(heat, _off_the_grid(strongest(pixels - paper), window.cells_of(area), cell + 1))
     for box in legend:
         heat[window.cells_of(box)] *= 0.3
     shortest, found = max(SHORTEST * heat.shape[1], 8), []

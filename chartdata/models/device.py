@@ -1,11 +1,16 @@
 """Where the networks run, and in which precision."""
 
+import os
 from functools import cache
 
 import torch
 from threadpoolctl import ThreadpoolController
 
 from chartdata.errors import DeviceError, UsageError
+
+# oneDNN compiles kernels for each size of picture. By default it keeps so many that memory grows by 400 MB.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "320")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "1")  # torch's own copies of them
 
 
 def choose_device(name: str = "auto") -> torch.device:

@@ -2,6 +2,7 @@ import csv
 import itertools
 import json
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -10,19 +11,7 @@ import pytest
 import torch
 from PIL import Image
 
-from chartdata.cli import main
 from chartdata.observer import Observer
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["chartdata", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture
@@ -54,7 +43,7 @@ def test_a_pipe_gets_csv(run, examples):
 def test_a_batch_goes_on_past_a_bad_file_and_converts_later(run, folder, tmp_path):
     code, out, messages = run("extract", folder, "-o", tmp_path / "a.jsonl", "--overlay", tmp_path / "seen")
     assert (code, out) == (3, "")
-    assert "broken.png: Not read: this is not a PNG" in messages
+    assert "broken.png: Not read: this is a web page" in messages
     assert [path.name for path in (tmp_path / "seen").iterdir()] == ["scatter.overlay.png"]
     run("extract", tmp_path / "a.jsonl", "-o", tmp_path / "a.csv")
     run("extract", folder, "-o", tmp_path / "b.csv")
@@ -94,13 +83,13 @@ def test_offline_the_matcha_route_says_how_to_get_it_and_keeps_the_earlier_outpu
 
 def test_submit_writes_two_rows_an_image_whatever_goes_wrong(run, folder, examples, tmp_path, monkeypatch):
     shutil.copy(examples / "bars.png", folder)
-    Image.new("RGB", (77, 77)).save(folder / "crash.png")
+    Image.effect_noise((77, 77), 50).save(folder / "crash.png")
     observe = Observer.observe
 
-    def fragile(self, pictures, chart_type):
-        if any(len(picture) == 77 for picture in pictures):
+    def fragile(self, picture, chart_type):
+        if len(picture) == 77:
             raise RuntimeError("out of memory")
-        return observe(self, pictures, chart_type)
+        return observe(self, picture, chart_type)
 
     monkeypatch.setattr(Observer, "observe", fragile)
     code, _, messages = run("submit", tmp_path, "-o", tmp_path / "s.csv", "--route", "matcha", "--matcha", tmp_path)
@@ -144,13 +133,29 @@ def test_synth_then_train_then_extract(run, examples, tmp_path):
 def test_a_lost_gpu_stops_extract_but_not_submit(run, examples, tmp_path, monkeypatch):
     observe, calls = Observer.observe, itertools.count()
 
-    def lost_twice(self, pictures, chart_type):
+    def lost_twice(self, picture, chart_type):
         if next(calls) < 2:
             raise torch.AcceleratorError("device lost")
-        return observe(self, pictures, chart_type)
+        return observe(self, picture, chart_type)
 
     monkeypatch.setattr(Observer, "observe", lost_twice)
     shutil.copy(examples / "scatter.png", tmp_path)
     assert run("extract", tmp_path, "-o", tmp_path / "a.csv")[0] == 1
     assert run("submit", tmp_path, "-o", tmp_path / "s.csv")[0] == 0
     assert rows(tmp_path / "s.csv")[0]["data_series"].count(";") == 7
+
+
+def test_a_picture_past_the_limit_is_refused_without_torch_in_four_gigabytes(tmp_path):
+    Image.new("1", (14_000, 14_000), 1).save(tmp_path / "huge.png")
+    with (tmp_path / "long.png").open("wb") as file:
+        file.truncate(5 * 10**9)
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "chartdata", "extract", tmp_path],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (4 * 10**9,) * 2),
+    )
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (3, "0 ok, 0 check, 0 unsupported, 2 failed")
+    assert "175 megapixels" in done.stderr
+    assert "600 MB" in done.stderr
+    assert " torch\n" not in done.stderr

@@ -1,5 +1,6 @@
 import contextlib
 import io
+import os
 
 import numpy as np
 import pytest
@@ -62,6 +63,19 @@ def test_every_page_of_a_tiff(picture):
     assert [page[0, 0, 0] for page in pages] == [255, 0]
 
 
+def test_a_tiffs_thumbnail_is_not_a_page(picture):
+    small = picture.resize((60, 36))
+    small.encoderinfo = {"tiffinfo": {254: 1}}
+    assert_shows(saved(picture, "TIFF", save_all=True, append_images=[small]), picture)
+
+
+def test_a_picture_of_many_strips_is_whole(monkeypatch):
+    monkeypatch.setattr("chartdata.io.pixels.STRIP", 700)
+    levels = np.arange(80 * 48, dtype=np.uint16).reshape(48, 80) * 17
+    assert np.array_equal(from_array(levels.astype(np.uint8))[..., 0], levels.astype(np.uint8))
+    assert_shows(saved(Image.fromarray(levels), "PNG"), (levels / levels.max() * 255)[..., None])
+
+
 def test_arrays(picture):
     pixels = np.asarray(picture)
     for array in (pixels / 255, pixels[..., 0], pixels[..., :1], pixels.astype(int), pixels.astype(np.uint16) * 257):
@@ -73,14 +87,24 @@ def test_arrays(picture):
 def test_bad_files_are_refused_by_cause(picture):
     causes = {
         "empty": b"",
-        "not a PNG": b"<html>404</html>",
+        "not a PNG": b"Dear reader",
+        "web page": b"\n<!DOCTYPE html>404",
+        "SVG": b"<?xml version='1.0'?>\n<svg/>",
+        "damaged": saved(picture, "PNG")[:20],
         "cut short": saved(picture, "BMP")[:3000],
         "too small": saved(Image.new("RGB", (1, 1)), "PNG"),
-        "megapixels": saved(Image.new("1", (11_000, 11_000)), "PNG"),
+        "megapixels": saved(Image.new("1", (13_300, 13_300)), "PNG"),
     }
     for cause, data in causes.items():
         with pytest.raises(ImageError, match=cause):
             list(images.decode(data))
+
+
+def test_a_folder_that_cannot_be_searched_is_reported(tmp_path, monkeypatch):
+    (tmp_path / "locked").mkdir()
+    scandir = os.scandir
+    monkeypatch.setattr(os, "scandir", lambda path: scandir(path + "-gone" if path.endswith("locked") else path))
+    assert [page.chart.status for entry in gather([tmp_path]) for page in pages_of(entry)] == ["failed"]
 
 
 def test_ids_are_paths_below_the_folder_and_never_collide(tmp_path):
@@ -102,7 +126,7 @@ def test_a_damaged_header_gives_a_picture_or_an_image_error(kind, place, byte):
 
 
 def test_a_bad_page_does_not_hide_those_after_it():
-    first, *others = (Image.new("RGB", size) for size in ((300, 200), (20, 20), (300, 200)))
+    first, *others = (Image.effect_noise(size, 50) for size in ((300, 200), (20, 20), (300, 200)))
     first.save(saved := io.BytesIO(), "TIFF", save_all=True, append_images=others)
     found = [(page.chart.source.page, page.pixels is not None) for page in pages_of(saved.getvalue())]
     assert found == [(1, True), (2, False), (3, True)]

@@ -10,7 +10,7 @@ from chartdata.evidence import Text
 from chartdata.measure import peaks
 from chartdata.measure.crops import HEIGHT, cut
 from chartdata.measure.maps import Maps
-from chartdata.measure.margins import content
+from chartdata.measure.margins import content, is_dark
 from chartdata.measure.text_boxes import text_boxes
 from chartdata.training.targets import Targets
 
@@ -51,4 +51,14 @@ def test_margins():
     picture = np.full((300, 400, 3), 255, np.uint8)
     assert content(picture) is None
     picture[100:150, 200:260] = 0
-    assert content(picture) == (slice(84, 166), slice(184, 276))
+    view, tight = content(picture), content(picture[97:, 198:])
+    assert (view.left, view.top, view.pixels.shape) == (192, 92, (66, 76, 3))
+    assert (tight.left, tight.top, tight.pixels.tolist()) == (-6, -5, view.pixels.tolist())
+
+
+def test_a_dark_page_is_told_from_a_light_one_in_a_dark_frame():
+    picture = np.zeros((300, 400, 3), np.uint8)
+    picture[100:150, 200:260] = 255
+    assert is_dark(picture)
+    picture[20:-20, 20:-20] = 255
+    assert not is_dark(picture)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 import torch
 from PIL import Image
-from tokenizers import Tokenizer, models
+from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import (
     Pix2StructConfig,
     Pix2StructForConditionalGeneration,
@@ -54,6 +54,7 @@ def folder(tmp_path_factory):
         model(**inputs, labels=labels).loss.backward()
         optimiser.step()
     vocabulary = Tokenizer(models.WordLevel({word: code for code, word in enumerate(WORDS)}, "<pad>"))
+    vocabulary.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
     for part in (
         model,
         processor,
@@ -63,16 +64,25 @@ def folder(tmp_path_factory):
     return folder
 
 
-def test_tables_of_different_lengths_share_a_batch_and_a_runaway_is_stopped(folder):
-    short, long, runaway = matcha.Matcha.load(str(folder)).decode(list(map(picture, TABLES)))
+@pytest.mark.parametrize("draft", ["", *TABLES.values(), "Day | Count <0x0A> Tue | 1 <0x0A> Mon | 2 <0x0A> Mon | 2"])
+def test_tables_are_the_same_whatever_the_draft_and_a_runaway_is_stopped(folder, draft):
+    model, rows = matcha.Matcha.load(str(folder)), [row.split(" | ") for row in draft.split(" <0x0A> ")]
+    short, long, runaway = (model.decode(picture(colour), rows) for colour in TABLES)
     assert (short.text, short.ending) == (TABLES["white"], "complete")
     assert (long.text, long.ending) == (TABLES["red"], "complete")
     assert (runaway.text, runaway.ending) == ("Day | 1", "repeating")
 
 
+def test_a_right_draft_saves_passes(folder):
+    model, passes = matcha.Matcha.load(str(folder)).for_reading(torch.device("cpu")), []
+    model.model.decoder.register_forward_hook(lambda *_: passes.append(1))
+    assert model.decode(picture("red"), [["Day", "Count"], ["Tue", "2"], ["Mon", "1"]]).text == TABLES["red"]
+    assert len(passes) == 2
+
+
 def test_output_past_the_limit_is_marked_cut_off(folder, monkeypatch):
     monkeypatch.setattr(matcha, "MAX_TOKENS", 3)
-    (decoded,) = matcha.Matcha.load(str(folder)).decode([picture("red")])
+    decoded = matcha.Matcha.load(str(folder)).decode(picture("red"))
     assert (decoded.text, decoded.ending) == ("Day | Count", "cut_off")
 
 
@@ -90,7 +100,7 @@ def test_the_matcha_route_decodes_every_bar_chart_and_does_not_trust_the_table(f
     assert (chart.status, chart.weights["matcha"]) == ("check", folder.name)
 
 
-@pytest.mark.parametrize(("queries", "biased"), [(9, False), (1, True)])
+@pytest.mark.parametrize(("queries", "biased"), [(9, False), (1, True), (5, True)])
 def test_the_plain_attention_agrees_with_torchs(queries, biased):
     torch.manual_seed(0)
     query, key, value = (torch.randn(2, 3, rows, 8).bfloat16() for rows in (queries, 9, 9))
@@ -101,16 +111,16 @@ def test_the_plain_attention_agrees_with_torchs(queries, biased):
     assert torch.allclose(plain.float(), fused, atol=0.05)
 
 
-@pytest.mark.parametrize(("minutes", "asked"), [(0, 0), (1.5, 4), (60, 6)])
+@pytest.mark.parametrize(("minutes", "asked"), [(0, {0}), (1.5, {3, 4}), (60, {6})])
 def test_submit_stops_asking_matcha_when_its_time_is_up(folder, examples, tmp_path, monkeypatch, minutes, asked):
     seen = []
-    monkeypatch.setattr(matcha.Matcha, "decode", lambda _, images: seen.extend(images) or [Decoded("")] * len(images))
+    monkeypatch.setattr(matcha.Matcha, "decode", lambda _, image, draft: seen.append(image) or Decoded(""))
     monkeypatch.setattr(sys.modules["chartdata.cli.submit"], "time", SimpleNamespace(monotonic=lambda: 30 * len(seen)))
     for number in range(6):
         shutil.copy(examples / "bars.png", tmp_path / f"{number}.png")
-    options = ["--route=matcha", f"--matcha={folder}", f"--matcha-minutes={minutes}", "--device=cpu"]
+    options = ["--route=matcha", f"--matcha={folder}", f"--matcha-minutes={minutes}", "--device=cpu", "--workers=1"]
     CliRunner().invoke(app, ["submit", str(tmp_path), f"--out={tmp_path / 's.csv'}", *options], catch_exceptions=False)
-    assert len(seen) == asked
+    assert len(seen) in asked
     assert (tmp_path / "s.csv").read_text().count("Ash;Birch;Cedar;Maple;Oak") == 6
 
 

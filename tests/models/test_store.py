@@ -8,7 +8,7 @@ import chartdata
 from chartdata.models import store
 from chartdata.models.device import choose_device
 from chartdata.models.donut import Donut
-from chartdata.models.folders import shipped
+from chartdata.models.folders import NAMES, shipped
 
 
 @pytest.fixture
@@ -46,6 +46,16 @@ def test_missing_damaged_and_newer_weights_are_errors(copy, tmp_path):
     (copy / store.CONFIG).write_text(json.dumps({"format_version": 99}))
     with pytest.raises(chartdata.ModelError, match="newer"):
         store.read(Donut, copy)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_one_changed_byte_in_shipped_weights_is_found(name, tmp_path):
+    (file,) = shutil.copytree(shipped() / name, tmp_path / name).glob("*.safetensors")
+    saved = bytearray(file.read_bytes())
+    saved[len(saved) // 2] ^= 1
+    file.write_bytes(saved)
+    with pytest.raises(chartdata.ModelError, match=f"{file.name} is damaged"):
+        _ = chartdata.Extractor(weights=tmp_path).decoder
 
 
 def test_devices():

@@ -65,16 +65,16 @@ class Fixed:
     def __init__(self, *rows):
         self.rows = np.array(rows, float).reshape(-1, 5)
 
-    def detect(self, pictures):
-        return [Detections(self.rows[:, :4], self.rows[:, 4], np.zeros(len(self.rows), int)) for _ in pictures]
+    def detect(self, picture):
+        return Detections(self.rows[:, :4], self.rows[:, 4], np.zeros(len(self.rows), int))
 
 
 def test_fusion_averages_shared_boxes_and_weakens_lone_ones():
     members = Fixed((10, 10, 30, 30, 0.8), (60, 10, 70, 20, 0.5)), Fixed((12, 10, 32, 30, 0.8))
-    (found,) = FusedBoxes(members).detect([np.zeros((50, 100, 3))])
+    found = FusedBoxes(members).detect(np.zeros((50, 100, 3)))
     assert found.corners == pytest.approx(np.array([[11, 10, 31, 30], [60, 10, 70, 20]]), abs=1e-4)
     assert found.scores == pytest.approx([0.8, 0.25])
-    assert FusedBoxes([Fixed(), Fixed()]).detect([np.zeros((50, 100, 3))])[0].corners.shape == (0, 4)
+    assert FusedBoxes([Fixed(), Fixed()]).detect(np.zeros((50, 100, 3))).corners.shape == (0, 4)
 
 
 def test_every_class_is_a_marker_unless_one_is_named_so():
