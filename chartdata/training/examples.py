@@ -104,8 +104,10 @@ class Mixture:
 
 
 def recoloured(pixels: np.ndarray, dice: Dice) -> np.ndarray:
-    """Other hues, and now and then dark mode or faded ink, so that a chart seen twice is not the same."""
+    """Other hues, and now and then grey, dark mode or faded ink, so that a chart seen twice is not the same."""
     pixels = cv2.transform(pixels, np.eye(3)[dice.sample(range(3), 3)])
+    if dice.chance(0.1):
+        pixels = cv2.transform(pixels, np.tile([0.299, 0.587, 0.114], (3, 1)))
     if dice.chance(0.05):
         return 255 - pixels
     if dice.chance(0.12):
