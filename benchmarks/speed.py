@@ -1,6 +1,7 @@
 """Times stock DePlot and each route on the same pictures, each in a process of its own. Needs Linux or macOS."""
 
 import argparse
+import os
 import pkgutil
 import resource
 import statistics
@@ -41,6 +42,7 @@ SCATTER = Path(__file__).parent.parent / "examples" / "scatter.png"
 
 class Run(NamedTuple):
     seconds: float  # for each picture, once the networks are loaded
+    decoded: int  # charts that went to Matcha. Its route compares fairly only if all did.
     megabytes: float
     gpu_megabytes: float
     stages: dict[str, float]
@@ -63,7 +65,7 @@ def _watch(target: str, durations: list[float]) -> None:
     setattr(owner, name, timed)
 
 
-def _stock(device: str) -> Callable[[list[Path]], object]:
+def _stock(device: str) -> Callable[[list[Path]], int]:
     """transformers' generate, in bfloat16 with its cache on, a chart at a time on all cores."""
     import torch
     from PIL import Image
@@ -72,6 +74,8 @@ def _stock(device: str) -> Callable[[list[Path]], object]:
     from chartdata.io import images
     from chartdata.models import hub, matcha
 
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):  # which importing our models has set
+        del os.environ[cache]
     model: Any = Pix2StructForConditionalGeneration.from_pretrained(hub.locate(defaults.MATCHA), dtype=torch.bfloat16)
     processor = Pix2StructImageProcessor.from_dict({"max_patches": 2048, "is_vqa": False})
     model.to(device).generation_config.max_length = matcha.MAX_TOKENS
@@ -80,16 +84,25 @@ def _stock(device: str) -> Callable[[list[Path]], object]:
         page = matcha.with_prompt(Image.fromarray(images.page(file, 1)), matcha.PROMPT)
         return model.generate(**processor([page], return_tensors="pt").to(device, torch.bfloat16), use_cache=True).cpu()
 
-    return lambda files: list(map(generate, files))
+    return lambda files: len(list(map(generate, files)))
 
 
-def _ours(route: Any, device: str) -> Callable[[list[Path]], object]:
+def _ours(route: Any, device: str) -> Callable[[list[Path]], int]:
     from chartdata.pipeline import Extractor
 
     extractor = Extractor(route=route, device=device)
     if route != "geometry" and not extractor.decoder:
         raise SystemExit("DePlot could not be loaded")
-    return lambda files: sum(1 for _ in extractor.extract_many(files))
+
+    def read(files: list[Path]) -> int:
+        decoded = 0
+        for chart in extractor.extract_many(files):
+            if chart.status == "failed":
+                raise SystemExit(f"{chart.source.file!r}: {chart.issues[0].sentence}")
+            decoded += "matcha" in chart.weights
+        return decoded
+
+    return read
 
 
 def _measure(name: str, files: list[Path], device: str) -> Run:
@@ -101,11 +114,11 @@ def _measure(name: str, files: list[Path], device: str) -> Run:
             if not (name == "geometry" and target.startswith(PIX2STRUCT)):  # which that route never imports
                 _watch(target, durations[stage])
     start = time.perf_counter()
-    read(files)
+    decoded = read(files)
     seconds = time.perf_counter() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
     stages = {stage: sum(each) / len(files) for stage, each in durations.items()}
-    return Run(seconds / len(files), peak, torch.cuda.max_memory_allocated() / 1e6, stages)
+    return Run(seconds / len(files), decoded, peak, torch.cuda.max_memory_allocated() / 1e6, stages)
 
 
 def measure(name: str, files: list[Path], device: str) -> Run:
@@ -131,6 +144,7 @@ def table(runs: dict[str, Run]) -> str:
     rows = {"": list(runs), "seconds a picture": [f"{run.seconds:.3f}" for run in each]}
     if STOCK in runs:
         rows["times stock's speed"] = [f"{runs[STOCK].seconds / run.seconds:.1f}" for run in each]
+    rows["charts given to Matcha"] = [str(run.decoded) for run in each]
     rows["peak memory, MB"] = [f"{run.megabytes:.0f}" for run in each]
     if any(run.gpu_megabytes for run in each):
         rows["peak GPU memory, MB"] = [f"{run.gpu_megabytes:.0f}" for run in each]
@@ -148,10 +162,10 @@ def main() -> None:
     options = parser.parse_args()
     found = [entry.file for entry in gather(options.pictures)]
     count = min(options.count, len(found))
-    files = [found[place * len(found) // count] for place in range(count)]
-    runs = {name: measure(name, files, options.device) for name in options.only}
+    many = [found[place * len(found) // (10 * count)] for place in range(10 * count)]
+    runs = {name: measure(name, many[::10], options.device) for name in options.only}
     if "geometry" in runs:
-        runs["geometry x10"] = measure("geometry", files * 10, options.device)
+        runs["geometry x10"] = measure("geometry", many, options.device)
     print(f"{count} pictures on {options.device}", table(runs), cold_start(options.device), sep="\n")
 
 

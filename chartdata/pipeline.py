@@ -21,7 +21,7 @@ from chartdata.figure import Figure
 from chartdata.geometry.expected import expected_table
 from chartdata.geometry.reading import read
 from chartdata.measure.margins import is_dark, trimmed
-from chartdata.models.device import choose_device, share_cores
+from chartdata.models.device import choose_device, share_cores, turn_on
 from chartdata.models.folders import Weights, as_folders
 from chartdata.models.networks import Networks, own_matcha
 from chartdata.models.tesseract import Tesseract
@@ -129,7 +129,8 @@ class Extractor:
         if page.pixels is None:
             return [page.signed(page.chart, route)]
         try:
-            charts = self._charts(page.pixels, route)
+            with turn_on(self.device):
+                charts = self._charts(page.pixels, route)
         except ChartdataError:
             raise
         except (torch.AcceleratorError, torch.OutOfMemoryError) as error:

@@ -8,6 +8,7 @@ import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from unittest import mock
@@ -16,13 +17,14 @@ from chartdata import errors
 from chartdata.batch import local
 from chartdata.batch.job import Identity, Job, difference
 from chartdata.chart import Chart
-from chartdata.errors import ChartdataError, DeviceError, ModelError
+from chartdata.errors import ChartdataError, DeviceError, ModelError, UsageError
 from chartdata.io import jsonl
 from chartdata.io.inputs import Input
 
 if TYPE_CHECKING:
     from chartdata.pipeline import Extractor
 
+log = logging.getLogger(__name__)
 FILES_A_TASK = 4
 MOST_DEATHS = 8  # of the workers given one task: a file that kills each of them must not be tried for ever
 MEMORY = {"geometry": 1.3e9, "auto": 3e9, "matcha": 3e9}  # of a worker
@@ -32,6 +34,9 @@ class Worker:
     def __init__(self, job: Job, identity: Identity, folder: str) -> None:
         self.job, self.identity = job, identity
         self.extractor: Extractor | None = None
+        self.warnings = BufferingHandler(100)
+        self.warnings.setLevel(logging.WARNING)
+        logging.getLogger("chartdata").addHandler(self.warnings)
         with suppress(FileNotFoundError):  # absolute paths do without it
             os.chdir(folder)
 
@@ -42,19 +47,19 @@ class Worker:
                 raise ModelError(f"a worker differs from this machine: there, {difference(self.identity, own)}")
             self.extractor = self.job.extractor()
         records: dict[str, str] = {}
-        for chart in self.extractor.extract_many(entry for entry in files if entry.file.exists()):
+        for chart in self.extractor.extract_many(entry for entry in files if entry.is_there):
             records[chart.id] = records.get(chart.id, "") + jsonl.line(chart)
         return [records.get(entry.id, "") for entry in files]
 
     def __call__(self, task: dict[str, str]) -> dict[str, str]:
-        """Our own errors travel as data, to be raised as they are where the job was started."""
+        """Our own errors and warnings travel as data, to be given as they are where the job was started."""
         try:
             outcome: Any = {
                 "files": self._read([Input(Path(file), *names) for file, *names in json.loads(task["files"])])
             }
         except ChartdataError as error:
             outcome = {"error": type(error).__name__, "message": str(error)}
-        return {"outcome": json.dumps(outcome)}
+        return {"outcome": json.dumps(outcome | {"warnings": [note.getMessage() for note in self.warnings.buffer]})}
 
 
 @contextmanager
@@ -86,7 +91,7 @@ def _connected(address: str | None) -> Iterator[Any]:
 def shares(job: Job, resources: dict[str, float], tasks: int) -> tuple[int, dict[str, float]]:
     """How many workers, and what each gets. By default there is one for a GPU, or else for a core that has memory."""
     cores, gpus = resources.get("CPU", 1), 0 if job.device == "cpu" else resources.get("GPU", 0)
-    if job.device.startswith("cuda") and not gpus:
+    if job.device == "cuda" and not gpus:
         raise DeviceError("Ray has no GPU; use --device cpu")
     usual = gpus or min(cores, resources.get("memory", math.inf) // MEMORY[job.route])
     count = max(min(job.workers or int(usual), tasks), 1)
@@ -95,13 +100,15 @@ def shares(job: Job, resources: dict[str, float], tasks: int) -> tuple[int, dict
 
 
 def _charts(job: Job, entry: Input, records: str) -> list[Chart]:
-    if not records and entry.file.exists():
+    if not records and entry.is_there:
         raise ChartdataError(f"a worker cannot see {entry.file}; every machine needs the files at the same paths")
     return [jsonl.as_chart(json.loads(line)) for line in records.split("\n")[:-1]] or list(local.read(job, [entry]))
 
 
 def read(job: Job, inputs: Sequence[Input], address: str | None = None) -> Iterator[Chart]:
     """In order. Ray gives a lost worker's task to another."""
+    if job.device not in ("auto", "cpu", "cuda"):
+        raise UsageError("with Ray, --device is auto, cpu or cuda; CUDA_VISIBLE_DEVICES chooses among GPUs")
     groups = [inputs[start : start + FILES_A_TASK] for start in range(0, len(inputs), FILES_A_TASK)]
     if not groups:
         return
@@ -117,8 +124,15 @@ def read(job: Job, inputs: Sequence[Input], address: str | None = None) -> Itera
             max_task_retries=MOST_DEATHS,
             **share,
         )
-        for group, batch in zip(groups, results.iter_batches(batch_size=1, prefetch_batches=0), strict=True):
-            outcome = json.loads(batch["outcome"][0])
+        batches, warned = iter(results.iter_batches(batch_size=1, prefetch_batches=0)), set[str]()
+        for group in groups:
+            try:
+                outcome = json.loads(next(batches)["outcome"][0])
+            except ray.exceptions.RayError as error:
+                raise ChartdataError(f"Ray failed at {group[0].file} or a file soon after it: {error}") from error
+            for warning in set(outcome["warnings"]) - warned:
+                log.warning("On a worker: %s", warning)
+                warned.add(warning)
             if "error" in outcome:
                 raise getattr(errors, outcome["error"])(outcome["message"])
             for entry, records in zip(group, outcome["files"], strict=True):

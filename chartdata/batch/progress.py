@@ -1,6 +1,8 @@
 """The results of an unfinished job, on disk: ordinary .jsonl records, each with a note of the job that made it."""
 
 import json
+import logging
+import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -15,27 +17,30 @@ from chartdata.errors import ImageError, UsageError
 from chartdata.io import images, jsonl
 from chartdata.io.inputs import Input, printable
 
-Key = tuple[str, str, str]
+log = logging.getLogger(__name__)
+SUFFIX = ".partial.jsonl"
 OPENING = b'{"format_version"'  # of every record
 
 
 class _Saved(NamedTuple):
+    """One file's records."""
+
     start: int
     charts: int
-    sha256: str | None  # None if it is worth another try
+    sha256: str | None  # None if it failed, and so is worth another try
+
+    def read(self, file: BinaryIO) -> list[Chart]:
+        file.seek(self.start)
+        return [jsonl.as_chart(json.loads(file.readline())) for _ in range(self.charts)]
 
 
 def progress_file(out: Path) -> Path:
-    return out.with_name(f"{out.name}.partial.jsonl")
+    return out.with_name(out.name + SUFFIX)
 
 
-def _key(entry: Input) -> Key:
-    return entry.id, entry.path, printable(str(entry.file))
-
-
-def _whole_records(file: BinaryIO, path: Path) -> Iterator[dict[str, Any]]:
+def _whole_records(file: BinaryIO) -> Iterator[dict[str, Any]]:
     """Up to a line that a kill, a full disk or a power cut left unfinished."""
-    foreign = UsageError(f"{path} is in the way, and is not an unfinished job of this chartdata; move it")
+    foreign = UsageError(f"{file.name} is not an unfinished job of this chartdata; rename it")
     for number, line in enumerate(file):
         try:
             record = json.loads(line)
@@ -49,27 +54,47 @@ def _whole_records(file: BinaryIO, path: Path) -> Iterator[dict[str, Any]]:
             yield record
 
 
+def _whole_files(file: BinaryIO) -> Iterator[tuple[str, Identity, _Saved]]:
+    """Each with its id and its job."""
+    start, failed = file.seek(0), False
+    for record in _whole_records(file):
+        note, failed = record["progress"], failed or record["status"] == "failed"
+        if record["chart"] == note["charts"]:
+            yield (
+                record["id"],
+                note["job"],
+                _Saved(start, note["charts"], None if failed else record["source"]["sha256"]),
+            )
+            start, failed = file.tell(), False
+
+
+def saved_charts(path: Path) -> Iterator[Chart]:
+    """Those of any .jsonl. Of an unfinished job's, each file's latest."""
+    if not path.name.endswith(SUFFIX):
+        yield from jsonl.read(path)
+        return
+    with path.open("rb") as file:
+        for saved in {name: saved for name, _, saved in _whole_files(file)}.values():
+            yield from saved.read(file)
+
+
 class Progress:
     """Only ever added to, so a run that forgets --resume loses nothing of the one before."""
 
     def __init__(self, file: BinaryIO, identity: Identity, with_evidence: bool) -> None:
         self.file, self.identity, self.with_evidence = file, identity, with_evidence
-        self.saved: dict[Key, _Saved] = {}
+        self.saved: dict[str, _Saved] = {}
         self.other_job: Identity | None = None
-
-    def recover(self, path: Path) -> None:
-        start = self.file.seek(0)
-        failed = False
-        for record in _whole_records(self.file, path):
-            note, source, failed = record["progress"], record["source"], failed or record["status"] == "failed"
-            if record["chart"] == note["charts"]:
-                if note["job"] == self.identity:
-                    saved = _Saved(start, note["charts"], None if failed else source["sha256"])
-                    self.saved[record["id"], source["path"], source["file"]] = saved
-                else:
-                    self.other_job = note["job"]
-                start, failed = self.file.tell(), False
-        self.file.truncate(start)
+        self.unused: set[str] = set()  # files that were read, and that no output has taken yet
+        end = 0
+        for name, job, saved in _whole_files(file):
+            if job == identity:
+                self.saved[name] = saved
+            else:
+                self.other_job = job
+            self.unused |= {name} if saved.sha256 else set()
+            end = file.tell()
+        file.truncate(end)
 
     def remaining(self, inputs: Sequence[Input]) -> list[Input]:
         """Files that were not read, that failed, or that have changed since."""
@@ -81,7 +106,7 @@ class Progress:
         return [entry for entry in inputs if not self._is_done(entry)]
 
     def _is_done(self, entry: Input) -> bool:
-        saved = self.saved.get(_key(entry))
+        saved = self.saved.get(entry.id)
         try:
             return bool(saved and saved.sha256 == images.digest(images.read_file(entry.file)))
         except ImageError:
@@ -94,38 +119,34 @@ class Progress:
             self.file.write(jsonl.line(chart if kept else replace(chart, evidence=None), progress=note).encode())
         self.file.flush()
         failed = any(chart.status == "failed" for chart in charts)
-        self.saved[_key(entry)] = _Saved(start, len(charts), None if failed else charts[0].source.sha256)
-
-    @property
-    def is_worth_keeping(self) -> bool:
-        return bool(self.other_job) or any(saved.sha256 for saved in self.saved.values())
+        self.saved[entry.id] = _Saved(start, len(charts), None if failed else charts[0].source.sha256)
+        self.unused |= set() if failed else {entry.id}
 
     def charts(self, entry: Input) -> list[Chart]:
-        saved = self.saved[_key(entry)]
-        self.file.seek(saved.start)
-        return [jsonl.as_chart(json.loads(self.file.readline())) for _ in range(saved.charts)]
+        """Under the file's present name, since its folder may have been spelt otherwise then."""
+        charts, given = self.saved[entry.id].read(self.file), printable(str(entry.file))
+        return [replace(chart, source=replace(chart.source, file=given, path=entry.path)) for chart in charts]
+
+    def written(self, inputs: Sequence[Input]) -> None:
+        self.unused -= {entry.id for entry in inputs}
+        if self.unused:
+            log.info("%s is kept: it holds %d files that this run was not given.", self.file.name, len(self.unused))
 
 
 @contextmanager
 def progress_of(out: Path, identity: Identity, with_evidence: bool) -> Iterator[Progress]:
-    """The file is removed if the block ends well, or if nothing was read."""
-    path, lock = progress_file(out), FileLock(out.with_name(f".{out.name}.lock"), timeout=0)
+    """The file is removed at the end, unless it holds work that was not written."""
+    path, lock, progress = progress_file(out), FileLock(out.with_name(f".{out.name}.lock"), timeout=0), None
     try:
         lock.acquire()
     except Timeout:
         raise UsageError(f"another chartdata is writing {out}") from None
-    kept = True
     try:
+        path.touch(stat.S_IMODE(out.stat().st_mode) | stat.S_IWUSR if out.exists() else 0o666)  # as private as `out`
         with path.open("a+b") as file:
-            progress = Progress(file, identity, with_evidence)
-            progress.recover(path)
-            try:
-                yield progress
-            finally:
-                kept = progress.is_worth_keeping
-        kept = False
+            yield (progress := Progress(file, identity, with_evidence))
     finally:
-        if not kept:
+        if progress and not progress.unused:
             path.unlink()
         lock.release()
         with suppress(OSError):

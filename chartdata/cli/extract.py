@@ -34,12 +34,12 @@ def _gathered(paths: list[Path], overlay: Path | None) -> list["Input"]:
 
 def _with_saved(inputs: Sequence["Input"], read: Iterable[Chart]) -> Iterator[Chart]:
     """Puts the charts of earlier results in their places among those just read."""
-    from chartdata.io import jsonl
+    from chartdata.batch.progress import saved_charts
     from chartdata.pages import by_file
 
     files = by_file(read)
     for entry in inputs:
-        yield from jsonl.read(entry.file) if entry.is_saved else next(files)
+        yield from saved_charts(entry.file) if entry.is_saved else next(files)
 
 
 def _print(charts: Iterable[Chart]) -> None:

@@ -1,5 +1,7 @@
 """What happens to each chart on its way to the output: its overlay, its message and its place in the count."""
 
+import errno
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
@@ -9,11 +11,13 @@ import typer
 
 from chartdata.chart import Chart, Status
 from chartdata.cli.common import SOME_WITHOUT_VALUES, say
-from chartdata.errors import UsageError
+from chartdata.errors import ImageError, UsageError
 from chartdata.io import images
 from chartdata.io.csv import inert
 from chartdata.io.inputs import OVERLAY, Input
 from chartdata.io.overlay import overlay
+
+ONE_FILES_FAULT = errno.ENAMETOOLONG, errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.EINVAL, errno.EILSEQ
 
 
 class Results:
@@ -23,7 +27,7 @@ class Results:
         self.statuses: Counter[str] = Counter()
         self.without_values = 0
         for file in self.files.values() if overlays else ():
-            real = file.resolve()
+            real = Path(os.path.realpath(file))  # resolve would raise on a loop of links
             if overlays and real.name.lower().endswith(OVERLAY) and real.is_relative_to(overlays.resolve()):
                 raise UsageError(f"an overlay could take the place of the input {file}; choose another --overlay")
 
@@ -47,10 +51,16 @@ class Results:
             name += f".{chart.chart}"
         name += OVERLAY
         path = folder.joinpath(*(part.replace("..", "__").strip("/:") for part in PurePosixPath(name).parts))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        drawn = overlay(images.page(self.files[chart.id], chart.source.page), chart)
-        path.unlink(missing_ok=True)  # it may be a link to an input
-        drawn.save(path)
+        draft = folder / f".{os.getpid()}.part"
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            overlay(images.page(self.files[chart.id], chart.source.page), chart).save(draft, "PNG")
+            draft.replace(path)  # and not what it links to, which may be an input
+        except (ImageError, OSError) as error:
+            draft.unlink(missing_ok=True)
+            if getattr(error, "errno", None) not in (None, *ONE_FILES_FAULT):
+                raise
+            say(inert(f"{chart.source.file}: no overlay was drawn: {error}"))
 
     def finish(self) -> None:
         if self.explain or self.statuses.total() > 1:

@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from chartdata.batch.job import Job
-from chartdata.batch.progress import Progress, progress_file, progress_of
+from chartdata.batch.progress import Progress, progress_file, progress_of, saved_charts
 from chartdata.chart import Chart
 from chartdata.cli import common
 from chartdata.cli.results import Results
 from chartdata.errors import UsageError
 from chartdata.files import discard_drafts
-from chartdata.io import jsonl
 from chartdata.io.inputs import Input
 from chartdata.pages import by_file
 
@@ -29,7 +28,7 @@ def _check(out: Path, inputs: Sequence[Input]) -> None:
     if out.is_dir():
         raise UsageError(f"{out} is a folder; -o takes a file")
     for path in (out, progress_file(out)):
-        if path.exists() and any(entry.file.exists() and path.samefile(entry.file) for entry in inputs):
+        if path.exists() and any(entry.is_there and path.samefile(entry.file) for entry in inputs):
             raise UsageError(f"{path} is also an input; choose another -o")
 
 
@@ -45,7 +44,7 @@ def _waiting(progress: Progress, pictures: Sequence[Input], resume: bool) -> Seq
 
 def _in_order(progress: Progress, inputs: Sequence[Input]) -> Iterator[Chart]:
     for entry in inputs:
-        yield from jsonl.read(entry.file) if entry.is_saved else progress.charts(entry)
+        yield from saved_charts(entry.file) if entry.is_saved else progress.charts(entry)
 
 
 def run(job: Job, inputs: Sequence[Input], engine: Engine, results: Results, output: Output) -> None:
@@ -62,6 +61,7 @@ def run(job: Job, inputs: Sequence[Input], engine: Engine, results: Results, out
                 progress.add(entry, list(charts))
             with common.output_file(out) as file:
                 output.write(results.counted(_in_order(progress, inputs)), file)
+            progress.written(inputs)
     except BaseException as error:
         if progress_file(out).exists() and not isinstance(error, UsageError):
             common.say(f"Not finished. The results so far are in {progress_file(out)}; add --resume to go on.")

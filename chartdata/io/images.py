@@ -5,11 +5,11 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageSequence, UnidentifiedImageError
+from PIL import Image, UnidentifiedImageError
 
 from chartdata.errors import ImageError
 from chartdata.io.pixels import TOO_LARGE, from_pil
@@ -18,7 +18,8 @@ FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "TIFF", "GIF", "BMP")
 SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".tif", ".tiff", ".gif", ".bmp"}
 MOST_BYTES = 600_000_000
 OTHER_CONTENTS = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|RIFF....WEBP": "the picture is damaged or cut short",
+    rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP": "the picture is damaged or cut short",
+    rb"II\*\0|MM\0\*": "the picture is damaged or cut short, or is a kind of TIFF that cannot be read",
     rb"(?i).*<(!doctype )?html": "this is a web page (HTML), not a picture; its download may have failed",
     rb".*<svg": "this is an SVG drawing, not a picture; save it as PNG",
     rb"%PDF|%!PS": "this is a PDF or PostScript file, not a picture; save the chart as PNG",
@@ -45,16 +46,32 @@ def read_file(path: Path) -> bytes:
         raise ImageError(f"the file cannot be opened: {error.strerror}") from None
 
 
-def _is_a_page(frame: Image.Image) -> bool:
-    """Scanners and map programs add smaller copies of a page, marked in the tag NewSubfileType."""
-    return not frame.tell() or not frame.getexif().get(254, 0) & 0b101
-
-
 def _or_its_fault(frame: Image.Image) -> np.ndarray | ImageError:
     try:
         return from_pil(frame)
     except ImageError as error:
         return error
+
+
+def _tiff_pages(image: Image.Image) -> Iterator[Image.Image | ImageError]:
+    """Without the smaller copies that scanners add, which are marked in the tag NewSubfileType."""
+    given = False
+    for number in count():
+        try:
+            image.seek(number)
+        except EOFError:
+            break
+        except Exception as error:  # as for a compression that Pillow lacks
+            yield ImageError(f"page {number + 1} is damaged, or is a kind of TIFF that cannot be read ({error})")
+            if image.tell() != number:  # the way to the later pages is lost too
+                return
+        else:
+            if not image.tag_v2.get(254, 0) & 0b101:  # type: ignore[attr-defined]
+                given = True
+                yield image
+    if not given:
+        image.seek(0)
+        yield image
 
 
 def decode(data: bytes, skipped: int = 0) -> Iterator[np.ndarray]:
@@ -72,7 +89,8 @@ def pages(data: bytes, skipped: int = 0) -> Iterator[np.ndarray | ImageError]:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             image = Image.open(io.BytesIO(data), formats=FORMATS)
         if image.format == "TIFF":
-            yield from map(_or_its_fault, islice(filter(_is_a_page, ImageSequence.Iterator(image)), skipped, None))
+            for found in islice(_tiff_pages(image), skipped, None):
+                yield found if isinstance(found, ImageError) else _or_its_fault(found)
         elif not skipped:
             pixels = _or_its_fault(image)
             image.close()  # Pillow's copy is larger than ours

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from operator import attrgetter
 from pathlib import Path
 
@@ -20,6 +21,11 @@ class Input:
     file: Path  # as given
     path: str  # below the folder that was given
     id: str
+
+    @property
+    def is_there(self) -> bool:
+        """Path.exists would raise in a folder that may not be entered."""
+        return os.access(self.file, os.F_OK)
 
     @property
     def is_saved(self) -> bool:
@@ -62,10 +68,10 @@ def _whole_path(entry: Input) -> str:
 
 def gather(paths: Iterable[Path]) -> list[Input]:
     """Each file once. Files that would share an id keep their suffix, and then their folder too."""
-    found: dict[Path, Input] = {}
+    found, real = dict[tuple[str, str], Input](), cache(os.path.realpath)
     for path in paths:
         for entry in [named(file, path) for file in _pictures_in(path)] if path.is_dir() else [named(path)]:
-            found.setdefault(entry.file.absolute(), entry)
+            found.setdefault((real(entry.file.parent), entry.file.name), entry)
     inputs = list(found.values())
     for longer in (attrgetter("path"), _whole_path, _whole_path):  # a longer id can meet another file's short one
         uses = Counter(entry.id for entry in inputs)

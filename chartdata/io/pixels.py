@@ -1,5 +1,9 @@
 """Any of Pillow's modes, or an array, as upright RGB bytes."""
 
+import struct
+from contextlib import suppress
+
+import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
@@ -20,7 +24,7 @@ def _check_size(width: int, height: int) -> None:
 
 
 def _as_bytes(levels: np.ndarray, brightest: float) -> np.ndarray:
-    white = 1 if brightest <= 1 else max(brightest, 255)
+    white = 1 if brightest < 2 else max(brightest, 255)
     return np.asarray((np.nan_to_num(levels.astype(np.float32)) * (255 / white)).clip(0, 255).round().astype(np.uint8))
 
 
@@ -42,18 +46,31 @@ def _shows_through(image: Image.Image) -> bool:
 
 
 def _backdrop(image: Image.Image) -> str:
-    """White, unless the chart was drawn in white for a dark page."""
+    """White, unless the lettering, which is the thin ink at the left and the foot, was drawn in white for a dark page."""
     step = round((image.width * image.height / STRIP) ** 0.5) or 1
     sample = image.resize((image.width // step, image.height // step), Image.Resampling.NEAREST).convert("RGBA")
-    ink = np.asarray(sample)[np.asarray(sample.getchannel("A")) > 127][:, :3]
-    if not 0 < len(ink) < 0.6 * sample.width * sample.height:
+    left, top, right, bottom = sample.getbbox() or (0, 0, 1, 1)
+    pixels = np.asarray(sample)[top:bottom, left:right]
+    drawn, (rows, columns) = pixels[..., 3] > 64, (side // 16 + 1 for side in pixels.shape[:2])
+    thin = drawn & ~cv2.morphologyEx(drawn.view(np.uint8), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8)).view(bool)
+    thin[:-rows, columns:] = False
+    if not len(ink := pixels[thin]):
         return "white"
-    brightness, grey = ink @ [0.3, 0.59, 0.11], np.ptp(ink, axis=1) < 30
-    # Dark text shows that the page was light. Beside pale ink, grey text does: that may be a JPEG's halo round it.
-    white, pale = (ink.min(1) == 255).mean(), (brightness > 235).mean()
-    dark, dim = (brightness < 70).mean(), ((brightness < 160) & grey).mean()
-    lettered_white = white > 0.02 and white * len(ink) < 0.15 * sample.width * sample.height  # more is a panel
-    return "black" if dark < 0.005 and (lettered_white or (pale > 0.02 and dim < 0.005)) else "white"
+    faintest, dim = ink[:, :3].min(1), (ink[:, :3].max(1) < 160).mean()
+    if (ink[:, 3] == 255).all():  # a colour was cut out; from a JPEG, that leaves a pale halo which is no ink
+        return "black" if (faintest == 255).mean() > max(2 * dim, 0.5) else "white"
+    return (
+        "black"
+        if (faintest > 235).mean() > max(2 * dim, 0.2) or ((faintest > 170).mean() > 0.5 > 50 * dim)
+        else "white"
+    )
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    with suppress(SyntaxError, ValueError, struct.error):  # faulty EXIF data says nothing
+        if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+            return ImageOps.exif_transpose(image)
+    return image
 
 
 def from_pil(image: Image.Image) -> np.ndarray:
@@ -62,8 +79,7 @@ def from_pil(image: Image.Image) -> np.ndarray:
         image.load()
     except OSError as error:
         raise ImageError(f"the picture is damaged or cut short ({error})") from None
-    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
-        image = ImageOps.exif_transpose(image)
+    image = _upright(image)
     rows = max(STRIP // image.width, 1)
     boxes = [(0, top, image.width, min(top + rows, image.height)) for top in range(0, image.height, rows)]
     deep = image.mode.startswith(("I", "F"))  # Pillow would clip these to 255, not scale them
@@ -71,7 +87,12 @@ def from_pil(image: Image.Image) -> np.ndarray:
     backdrop = _backdrop(image) if not deep and _shows_through(image) else None
     pixels = np.empty((image.height, image.width, 3), np.uint8)
     for box in boxes:
-        strip = Image.fromarray(_as_bytes(np.asarray(image.crop(box)), brightest)) if deep else image.crop(box)
+        strip = image.crop(box)
+        if deep:
+            levels = np.asarray(strip)
+            strip = Image.fromarray(
+                np.where(levels == image.info.get("transparency", np.nan), 255, _as_bytes(levels, brightest))
+            )
         if backdrop:
             strip = Image.alpha_composite(Image.new("RGBA", strip.size, backdrop), strip.convert("RGBA"))
         pixels[box[1] : box[3]] = np.asarray(strip.convert("RGB"))

@@ -46,7 +46,7 @@ def _size(spot: Spot, maps: Maps) -> float:
 
 def marker_at(spot: Spot, maps: Maps, picture: np.ndarray) -> Marker:
     traits = maps.traits_at(spot)
-    size, filled = _size(spot, maps), round(min(max(float(traits[FILLED]), 0), 1), 2)
+    size, filled = _size(spot, maps), round(min(max(float(traits[FILLED]), 0.0), 1.0), 2)
     odds = np.exp(traits[SHAPE].astype(float) - traits[SHAPE].max())
     odds /= odds.sum()
     shape, colour = SHAPES[int(odds.argmax())], marker_colour(picture, spot, size, filled > 0.5)

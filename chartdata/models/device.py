@@ -1,16 +1,18 @@
 """Where the networks run, and in which precision."""
 
 import os
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
+from threading import Lock
 
 import torch
-from threadpoolctl import ThreadpoolController
 
 from chartdata.errors import DeviceError, UsageError
 
 # oneDNN compiles kernels for each size of picture. By default it keeps so many that memory grows by 400 MB.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "320")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "1")  # torch's own copies of them
+_SHARING, _MPS = Lock(), Lock()
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -38,15 +40,18 @@ def best_dtype(device: torch.device, *, overflows_float16: bool = False) -> torc
     return torch.float32
 
 
-@cache
-def _openmp() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="openmp")
-
-
 def share_cores(count: int) -> None:
-    """For the calling thread alone, where torch.set_num_threads would change the whole program."""
-    torch.get_num_threads()  # a thread's first call sets it to torch's default
-    _openmp().limit(limits=count)
+    """For the calling thread alone. torch also takes the count as the default for new threads, so that is put back."""
+    with _SHARING:
+        usual = torch.get_num_threads()
+        torch.set_num_threads(count)
+        with ThreadPoolExecutor(1) as other:
+            other.submit(torch.set_num_threads, usual)
+
+
+def turn_on(device: torch.device) -> AbstractContextManager[object]:
+    """Two threads on Apple's GPU at once abort the process."""
+    return _MPS if device.type == "mps" else nullcontext()
 
 
 def autocast(device: torch.device) -> torch.autocast:

@@ -1,4 +1,4 @@
-"""Guesses what Matcha will write next, from a draft of its table. A wrong guess costs time and changes nothing."""
+"""Guesses what Matcha will write next, from a draft of its table. Guesses change only the time, and rounding."""
 
 from collections.abc import Sequence
 

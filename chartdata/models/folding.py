@@ -61,7 +61,10 @@ def _halved(cells: Tensor) -> Tensor:
 
 
 def _fold(block: nn.Module) -> None:
-    for (_, before), (name, norm) in list(pairwise(block.named_children())):
+    features = getattr(block, "return_layers", ())
+    for (first, before), (name, norm) in list(pairwise(block.named_children())):
+        if first in features:
+            continue
         if isinstance(before, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d) and norm.running_mean is not None:
             spread = norm.running_mean, norm.running_var, norm.eps, norm.weight, norm.bias
             before.weight, before.bias = fuse_conv_bn_weights(before.weight, before.bias, *spread)  # type: ignore[arg-type]

@@ -35,6 +35,7 @@ class LargeDonutConfig:
 class LargeDonut(Reader):
     variant = "large"
     Config = LargeDonutConfig
+    BATCH = 16
 
     def __init__(self, config: LargeDonutConfig) -> None:
         super().__init__(config)
@@ -86,7 +87,8 @@ class LargeDonut(Reader):
         return [Line(self.encode(stack([crop]).to(self.device))[0], crop.shape[1]) for crop in crops]
 
     def _read_lines(self, lines: Sequence[Line], quick: bool) -> list[tuple[str, float]]:
-        texts = self._decode(lines, min(max(line.width for line in lines) // NARROWEST_LETTER + 3, MAX_LENGTH))
+        limits = [min(line.width // NARROWEST_LETTER + 3, MAX_LENGTH) for line in lines]
+        texts = [text[:limit].strip() for text, limit in zip(self._decode(lines, max(limits)), limits, strict=True)]
         surprises = self._decoder_surprise(self._memory(lines), self.tokens(texts))
         return list(zip(texts, (-surprises).exp().tolist(), strict=True))
 

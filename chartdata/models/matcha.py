@@ -12,7 +12,6 @@ from PIL import Image, ImageDraw, ImageFont
 from pydantic import Field
 from safetensors import SafetensorError
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer, Pix2StructConfig, Pix2StructForConditionalGeneration, Pix2StructImageProcessor
 from transformers.activations import NewGELUActivation
 
@@ -78,12 +77,6 @@ def patches(image: Image.Image, config: MatchaConfig) -> Tensor:
     # is_vqa would have the processor download a font to draw the prompt with.
     inputs = Pix2StructImageProcessor.from_dict({"max_patches": count, "is_vqa": False})([page], return_tensors="pt")
     return inputs["flattened_patches"][0, inputs["attention_mask"][0].bool()]
-
-
-def padded(rows: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
-    """A batch and its mask."""
-    masks = [row.new_ones(len(row)) for row in rows]
-    return pad_sequence(list(rows), batch_first=True), pad_sequence(masks, batch_first=True)
 
 
 def runaway_start(tokens: Sequence[int]) -> int | None:

@@ -16,7 +16,6 @@ from chartdata.models.strip import padded_width
 
 BLANK, EDGE = 0, 1  # BLANK also pads; EDGE starts and ends a text
 MAX_LENGTH = 120
-BATCH = 64
 CERTAIN = 0.9  # a reading this likely needs no second opinion
 
 
@@ -37,6 +36,7 @@ def stack(crops: Sequence[np.ndarray]) -> Tensor:
 
 class Reader(Network):
     name = "donut"
+    BATCH = 64  # lines that are decoded at once
     COLUMNS = 4096  # of crops, in one pass of the encoder
     decoder: nn.Module
     token_head: nn.Linear
@@ -113,11 +113,12 @@ class Reader(Network):
     @torch.inference_mode()
     def readings(self, lines: Sequence[Line], quick: bool = False) -> list[tuple[str, float]]:
         """Each line's text and its probability. A `quick` reading may take less care, and keeps to known letters."""
+        batches = (lines[start : start + self.BATCH] for start in range(0, len(lines), self.BATCH))
         with autocast(self.device):
-            return self._read_lines(lines, quick) if lines else []
+            return [reading for batch in batches for reading in self._read_lines(batch, quick)]
 
     def read(self, crops: Sequence[np.ndarray], quick: bool = False) -> list[tuple[str, float]]:
-        batches = (crops[start : start + BATCH] for start in range(0, len(crops), BATCH))
+        batches = (crops[start : start + self.BATCH] for start in range(0, len(crops), self.BATCH))
         return [reading for batch in batches for reading in self.readings(self.lines(batch), quick)]
 
     @torch.inference_mode()

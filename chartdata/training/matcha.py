@@ -36,6 +36,12 @@ RIVALS = 5
 NOT_WORDS = re.compile(rf"\| (?:[-\d.]+|nan)(?= \|| {ROW_END}|$)| ?\|| ?{ROW_END} ?")
 
 
+def _padded(rows: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+    """A batch and its mask."""
+    masks = [row.new_ones(len(row)) for row in rows]
+    return pad_sequence(list(rows), batch_first=True), pad_sequence(masks, batch_first=True)
+
+
 def _truth(example: Example) -> tuple[Table, Scene]:
     scene = example.scene()
     table = true_table(cast(Annotated, example), scene)
@@ -74,7 +80,7 @@ class Tables(Lessons):
 
     def batch(self, dice: Dice) -> Batch:
         pictures, texts = zip(*(self._lesson(dice) for _ in range(self.recipe.batch_size)), strict=True)
-        return *matcha.padded(pictures), list(texts), self.recipe.word_weight
+        return *_padded(pictures), list(texts), self.recipe.word_weight
 
 
 class MatchaTask(Task[Matcha]):

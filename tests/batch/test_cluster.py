@@ -1,5 +1,6 @@
 """On a real Ray, which the command starts on loopback."""
 
+import shutil
 import subprocess
 import sys
 import time
@@ -27,7 +28,7 @@ def test_two_workers_give_one_processs_results_though_one_is_killed(batch, tmp_p
     """The batch is given four times over, so that there is work left at the kill."""
     copies = [tmp_path / f"copy{number}" for number in range(4)]
     for copy in copies:
-        copy.symlink_to(batch.folder)
+        shutil.copytree(batch.folder, copy, symlinks=True)
     out, command = (
         tmp_path / "ray.jsonl",
         [sys.executable, "-m", "chartdata", "extract", *copies, "--route=geometry", "--device=cpu"],

@@ -170,10 +170,50 @@ def test_no_output_takes_the_place_of_an_input(run, batch, out, stopped, example
     assert Image.open(picture).size == Image.open(examples / "bars.png").size
 
 
-def test_the_results_so_far_can_be_converted(run, batch, out, stopped):
+def test_the_results_so_far_can_be_converted_after_a_restart_and_a_torn_line(run, batch, out, stopped, looked_at):
+    looked_at.update(count=itertools.count(1), stop=4)
+    run("extract", batch.folder, "-o", out, *OPTIONS)
+    with progress_file(out).open("ab") as file:
+        file.write(b'{"format_version": 1, "id')
     table = run("extract", progress_file(out))[1]
     assert table.count("\n") > 10
     assert batch.table.startswith(table)
+
+
+def test_a_small_job_with_the_same_output_leaves_a_large_ones_progress(run, batch, out, stopped):
+    assert "is kept" in run("extract", batch.folder / "a.png", "-o", out, "--thorough")[2]
+    out.write_text("earlier")
+    progress = run("extract", batch.folder, "-o", out, *OPTIONS, "--resume")[2]
+    assert (progress[0] != "0", out.read_text(encoding="utf-8")) == (True, batch.table)
+
+
+def test_the_folder_may_be_spelt_otherwise(run, batch, out, stopped, monkeypatch):
+    monkeypatch.chdir(batch.folder)
+    assert not run("extract", ".", "-o", out, *OPTIONS, "--resume")[2].startswith("0 of")
+    assert out.read_text(encoding="utf-8") == batch.table.replace(f"{batch.folder}{os.sep}", "")
+
+
+def test_other_weights_are_refused(run, batch, out, stopped, tmp_path):
+    shutil.copytree(shipped() / "donut", tmp_path / "own" / "donut")
+    code, _, messages = run("extract", batch.folder, "-o", out, *OPTIONS, "--resume", "--weights", tmp_path / "own")
+    assert (code, "the donut weights changed" in messages) == (2, True)
+
+
+def test_submit_resumes_too(run, batch, out, looked_at):
+    run("submit", batch.folder, "-o", whole := out.with_name("whole.csv"), *OPTIONS)
+    looked_at.update(count=itertools.count(1), stop=7)
+    assert run("submit", batch.folder, "-o", out, *OPTIONS)[0] == 130
+    assert not run("submit", batch.folder, "-o", out, *OPTIONS, "--resume")[2].startswith("0 of")
+    assert out.read_bytes() == whole.read_bytes()
+
+
+def test_a_name_that_no_overlay_can_have_and_a_loop_do_not_stop_the_job(run, examples, out, tmp_path):
+    (tmp_path / "loop.png").symlink_to("loop.png")
+    for name in ("a" * 250, "b"):
+        shutil.copy(examples / "bars.png", tmp_path / f"{name}.png")
+    code, _, messages = run("extract", tmp_path, "-o", out, "--overlay", tmp_path / "seen")
+    assert (code, "no overlay was drawn" in messages) == (3, True)
+    assert [path.name for path in (tmp_path / "seen").iterdir()] == ["b.overlay.png"]
 
 
 def test_a_file_of_the_users_is_not_taken_for_progress(run, batch, out):

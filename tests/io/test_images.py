@@ -1,11 +1,14 @@
 import contextlib
 import io
 import os
+import struct
 
+import matplotlib.style
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 from PIL import Image, ImageOps
 
 from chartdata import ImageError
@@ -51,11 +54,32 @@ def test_exif_rotation(picture, kind):
     assert_shows(saved(picture.rotate(90, expand=True), kind, exif=exif), picture)
 
 
-@pytest.mark.parametrize("ink", ["black", "white"])
-def test_transparency_takes_the_page_that_shows_the_ink(picture, ink):
-    drawn = Image.new("RGB", picture.size, ink)
-    drawn.putalpha(ImageOps.invert(picture.convert("L")))
-    assert_shows(saved(drawn, "PNG"), picture if ink == "black" else ImageOps.invert(picture))
+@pytest.mark.parametrize("saving", [{"transparent": True}, {"facecolor": "none"}])
+@pytest.mark.parametrize("style", ["default", "ggplot", "seaborn-v0_8", "seaborn-v0_8-whitegrid", "dark_background"])
+def test_transparency_takes_the_page_that_shows_the_lettering(style, saving):
+    with matplotlib.style.context(style):
+        (figure := Figure(figsize=(5, 3))).add_subplot().bar(["Ash", "Elm", "Oak"], [3, 5, 2])
+        figure.savefig(buffer := io.BytesIO(), **saving)
+    assert next(images.decode(buffer.getvalue()))[0, 0].tolist() == [0 if style == "dark_background" else 255] * 3
+
+
+def test_a_transparent_level_of_a_deep_picture_is_paper():
+    levels = np.zeros((48, 80), np.uint16)
+    levels[8:20], levels[30:] = 1, 65535
+    (pixels,) = images.decode(saved(Image.fromarray(levels), "PNG", transparency=0))
+    assert pixels[[0, 10], 0, 0].tolist() == [255, 0]
+
+
+@pytest.mark.parametrize("kind", ["PNG", "WEBP"])
+def test_faulty_exif_data_is_ignored(picture, kind):
+    assert_shows(saved(picture, kind, exif=b"Exif\0\0nonsense"), picture)
+
+
+def test_a_page_that_pillow_cannot_open_does_not_hide_those_after_it(picture):
+    uncompressed, jpeg_2000 = (struct.pack("<HHIH", 259, 3, 1, code) for code in (1, 34712))
+    first, second, rest = saved(picture, "TIFF", save_all=True, append_images=[picture] * 2).split(uncompressed, 2)
+    found = images.pages(first + uncompressed + second + jpeg_2000 + rest)
+    assert [isinstance(page, ImageError) for page in found] == [False, True, False]
 
 
 def test_every_page_of_a_tiff(picture):
@@ -67,6 +91,8 @@ def test_a_tiffs_thumbnail_is_not_a_page(picture):
     small = picture.resize((60, 36))
     small.encoderinfo = {"tiffinfo": {254: 1}}
     assert_shows(saved(picture, "TIFF", save_all=True, append_images=[small]), picture)
+    picture.encoderinfo = {"tiffinfo": {254: 0}}
+    assert_shows(saved(small, "TIFF", save_all=True, append_images=[picture], tiffinfo={254: 1}), picture)
 
 
 def test_a_picture_of_many_strips_is_whole(monkeypatch):
@@ -78,7 +104,14 @@ def test_a_picture_of_many_strips_is_whole(monkeypatch):
 
 def test_arrays(picture):
     pixels = np.asarray(picture)
-    for array in (pixels / 255, pixels[..., 0], pixels[..., :1], pixels.astype(int), pixels.astype(np.uint16) * 257):
+    for array in (
+        pixels / 255,
+        pixels / 254.99,
+        pixels[..., 0],
+        pixels[..., :1],
+        pixels.astype(int),
+        pixels.astype(np.uint16) * 257,
+    ):
         assert np.array_equal(from_array(array), pixels)
     with pytest.raises(ImageError, match="shape"):
         from_array(pixels.transpose(2, 0, 1))
@@ -111,7 +144,7 @@ def test_ids_are_paths_below_the_folder_and_never_collide(tmp_path):
     for name in ("a.png", "a.JPG", "sub/fig.1.png", ".hidden.png", "notes.txt", "a.overlay.png"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
-    assert [entry.id for entry in gather([tmp_path, tmp_path / "a.png"])] == ["a.JPG", "a.png", "sub/fig.1"]
+    assert [entry.id for entry in gather([tmp_path, tmp_path / "sub/../a.png"])] == ["a.JPG", "a.png", "sub/fig.1"]
 
 
 @given(st.sampled_from(["JPEG", "TIFF", "PNG"]), st.integers(0, 200), st.integers(0, 255))

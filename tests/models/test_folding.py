@@ -45,7 +45,7 @@ def test_the_router_and_the_plot_area_detector():
     assert_folds(store.read(PlotAreaDetector, shipped() / "plot-area").model, 256, 256)
 
 
-@pytest.mark.parametrize("name", ["test_resnet", "test_efficientnet", "resnetv2_18", "resnet18"])
+@pytest.mark.parametrize("name", ["test_resnet", "test_efficientnet", "resnetv2_18", "ghostnet_050", "resnet18"])
 def test_other_backbones(name):
     backbone = timm.create_model(name, features_only=True)
     for layer in backbone.modules():
