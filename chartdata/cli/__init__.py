@@ -1,5 +1,7 @@
 """The command line. Heavy imports stay inside the commands, so that --help is quick."""
 
+import atexit
+import gc
 import logging
 import os
 import warnings
@@ -28,6 +30,9 @@ for command in (extract, submit, evaluate, synth, train):
 
 
 def main() -> None:
+    # torch and transformers make a million objects that never die. Searching them for garbage takes over a second.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     warnings.filterwarnings("ignore", "`torch.jit.script` is deprecated")  # effdet's, on import
     log = logging.getLogger("chartdata")

@@ -46,7 +46,7 @@ def _shows_through(image: Image.Image) -> bool:
 
 
 def _backdrop(image: Image.Image) -> str:
-    """White, unless the lettering, which is the thin ink at the left and the foot, was drawn in white for a dark page."""
+    """White, unless the lettering (thin ink at the left and the foot) was drawn in white for a dark page."""
     step = round((image.width * image.height / STRIP) ** 0.5) or 1
     sample = image.resize((image.width // step, image.height // step), Image.Resampling.NEAREST).convert("RGBA")
     left, top, right, bottom = sample.getbbox() or (0, 0, 1, 1)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 from scipy import ndimage
-from scipy.signal import find_peaks
 
 from chartdata.evidence import SURE, BarEnd, Box, Evidence, Fill, Sample, rgb
 from chartdata.measure.appearance import fill_of
@@ -16,6 +15,8 @@ from chartdata.measure.painted import legend_palette, repainted
 
 def _joints(picture: np.ndarray, end: BarEnd, depth: int) -> list[BarEnd]:
     """Where the fill changes to another one within the bar's own width: the segments of a stack."""
+    from scipy.signal import find_peaks  # late: it takes a third of a second, and only bars need it
+
     half = max(round(0.42 * end.width), 1)
     strip = picture[:, max(round(end.x) - half, 0) : round(end.x) + half : half // 12 + 1]
     if not strip.size:

@@ -65,9 +65,9 @@ def _best_path(gain: np.ndarray, toll: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 def _middles(coverage: np.ndarray, columns: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """(x, y, thickness) of the run of ink that the path meets in each column."""
-    inked = cv2.morphologyEx((coverage > INKED).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 1), np.uint8))
-    levels, along = np.arange(len(inked), dtype=np.int32)[:, None], np.arange(len(columns))
-    inked = inked[:, columns] > 0
+    closed = cv2.morphologyEx((coverage > INKED).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 1), np.uint8))
+    levels, along = np.arange(len(closed), dtype=np.int32)[:, None], np.arange(len(columns))
+    inked = closed[:, columns] > 0
     apart = np.where(inked, np.abs(levels - rows.astype(np.int32)), 3)
     nearest = apart.argmin(0)
     met = apart[nearest, along] <= 2
