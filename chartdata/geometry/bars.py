@@ -175,7 +175,8 @@ def bar_slots(evidence: Evidence, along: Direction, base: float) -> tuple[list[S
 
     for slot in slots:
         give(slot, GROUP * (pitch if slot.lines or edges else min(pitch, 2 * width)))
-    shared = [end for end in ends if end.score >= SURE and abs(end.width / width - 2) < 0.25 and stations[3:]]
+    least = SURE if (np.diff(stations) < 1.2 * width).any() else 0.6  # bars share an end where they touch
+    shared = [end for end in ends if end.score >= least and abs(end.width / width - 2) < 0.25 and stations[3:]]
     halves = [
         end.along(along) + side * end.width / 4
         for end in shared

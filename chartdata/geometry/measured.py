@@ -140,6 +140,7 @@ def measure(evidence: Evidence) -> Measurement:
     issues = [
         *row_doubts.scaled_edges(evidence, first),
         *row_doubts.too_small(series if evidence.chart_type == "line" else []),
+        *row_doubts.too_short(evidence, series if evidence.chart_type == "line" else []),
         *row_doubts.unused_labels(evidence, first, outer),
         *_read_errors(evidence, series),
         *unexplained(evidence, series),

@@ -56,6 +56,14 @@ def too_small(lines: Sequence[Measured]) -> list[Issue]:
     return [issue("low_resolution", place_of(spots))] if 1.5 < rise < LEAST_RISE else []
 
 
+def too_short(evidence: Evidence, lines: Sequence[Measured]) -> list[Issue]:
+    """Where all that was traced is a scrap, it is more likely a piece of the grid than the data."""
+    spots = [slot.spot for found in lines for slot in found.slots if slot.spot]
+    if spots and max(spot.x for spot in spots) - min(spot.x for spot in spots) < 0.25 * evidence.area.width:
+        return [Issue("marks_unsure", "Only a short piece of line was found.", place_of(spots))]
+    return []
+
+
 def unused_labels(evidence: Evidence, found: Measured, outer: Sequence[Text]) -> list[Issue]:
     """A second tier of labels that does not divide the first. One alone is more likely the axis's title."""
     used = [line for slot in found.slots for line in slot.lines]

@@ -294,3 +294,9 @@ def test_the_axis_between_two_bars_is_not_a_bar():
     evidence.bar_ends.append(BarEnd(260, 340, 0.5, 48))
     chart = read(evidence)
     assert (pairs(chart), chart.status) == (RIGHT, "ok")
+
+
+def test_a_faint_wide_end_on_the_grid_is_not_two_bars_where_none_touch():
+    evidence = bars()
+    evidence.bar_ends.append(BarEnd(evidence.bar_ends[0].x - 38, level(35), 0.41, 96))
+    assert [mark.y for mark in read(evidence).marks] == [10, 20, 30, 15]

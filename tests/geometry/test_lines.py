@@ -136,3 +136,16 @@ def test_a_slanted_label_with_trailing_dots_still_points_at_its_corner():
         back = 2.5 * len(says) - 14 * says.endswith("...")
         evidence.texts.append(text(says, x - back, 348 + back, "x_label", angle=45))
     assert [mark.y for mark in read(evidence).marks] == [10, 20, 30, 15]
+
+
+def test_a_scrap_of_line_is_not_ok():
+    assert codes(read(line(NUMBERS, (20, 20), xs=[370, 410]))) == {"marks_unsure"}
+
+
+def test_a_faint_tick_beside_a_sure_one_makes_no_row():
+    evidence = line()
+    evidence.texts = [replace(t, x=t.x - 16, angle=90) if t.role == "x_label" else t for t in evidence.texts]
+    evidence.x_ticks.append(replace(evidence.x_ticks[1], x=evidence.x_ticks[1].x - 16, score=0.4))
+    assert pairs(read(evidence)) == [
+        (name, pytest.approx(y, abs=0.1)) for name, y in zip(TREES, (10, 20, 30, 15), strict=True)
+    ]
