@@ -73,7 +73,10 @@ def _pieces(ends: Sequence[BarEnd], across: Direction, base: float) -> list[Piec
 def _columns(evidence: Evidence, along: Direction, base: float) -> list[Column]:
     ends = candidates(evidence, along, base)
     width, groups = usual_width(ends, 0), list[list[BarEnd]]()
+    words = [text.bounds() for text in evidence.texts if text.confidence > 0.5 and text.role != "value"]
     for end in ends:
+        if end.width < 0.7 * width and any(box.holds(end.x, end.y, 0.3 * box.height) for box in words):
+            continue  # the rim of a panel's title
         low = abs(end.along(ACROSS[along]) - base) < 0.3 * evidence.text_height  # the axis can pass for such a bar
         if abs(math.log(max(end.width, 1) / max(width, 1))) > (0.2 if low else 0.5 if end.score < 0.55 else 1):
             continue

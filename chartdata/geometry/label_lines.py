@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chartdata.evidence import ACROSS, LABEL_ROLE, SURE, Direction, Evidence, Text
+from chartdata.evidence import ACROSS, LABEL_ROLE, SURE, Box, Direction, Evidence, Text
 from chartdata.geometry.labels import aligned_families
 from chartdata.numbers import parse_any
 
@@ -69,7 +69,10 @@ def _main_family(evidence: Evidence, lines: Sequence[Text], direction: Direction
     def weight(family: list[Text]) -> float:
         at, reach = family[0].along(across), 2 * family[0].height
         beside = sum(abs(tick - at) < 2 * reach + family[0].width * (direction == "y") for tick in ticks)
-        return len(family) * (0.3 if near + reach < at < far - reach and beside < len(family) / 2 else 1)
+        legible = statistics.mean(line.confidence for line in family)  # settles a tie with scraps of a title
+        return (len(family) + legible / 2) * (
+            0.3 if near + reach < at < far - reach and beside < len(family) / 2 else 1
+        )
 
     return max(aligned_families(lines, direction), key=weight)
 
@@ -122,7 +125,9 @@ def label_lines(evidence: Evidence, direction: Direction) -> list[Text]:
         if line.role != LABEL_ROLE[direction]:
             return _continues(line, family, direction)
         level = direction == "x" and line.angle == 0 and low < line.x < high
-        if line.angle % 90 and sum(_alike(line, member) for member in family) > len(family) / 2:
+        first, last = Box.enclosing((member.bounds() for member in family), 2 * line.height).span(ACROSS[direction])
+        beside = first < line.along(ACROSS[direction]) < last
+        if line.angle % 90 and beside and sum(_alike(line, member) for member in family) > len(family) / 2:
             return True  # only labels slant
         return any(follows(line, member) or (level and _in_line(line, member, "x")) for member in family)
 

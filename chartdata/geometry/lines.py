@@ -58,8 +58,10 @@ def _align(slots: list[Slot], line: Line, height: float) -> None:
     even = np.percentile(np.abs(slips - np.median(slips)), 85) < slack and abs(drift) < slack
     corners = line.pieces[0].corners[1:-1, 0]
     bends_there = len(corners) > 2 and np.mean(np.abs(corners[:, None] - places).min(1) < 0.4 * height) > 0.8
+    marked_there = len(line.markers) == len(slots) and np.allclose([m.x for m in line.markers], places, 0, 0.4 * height)
+    reach = np.diff(places).mean() * (1 if marked_there else 0.8 * bends_there)
     if (even and abs(np.median(slips)) < min(0.6 * pitch_of(slots), 2 * slack)) or (
-        slanted and bends_there and np.abs(slips).max() < 0.8 * np.diff(places).mean()
+        slanted and np.abs(slips).max() < reach
     ):
         for slot, place in zip(slots, places.tolist(), strict=True):
             slot.pixel = place

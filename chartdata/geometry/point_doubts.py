@@ -12,6 +12,7 @@ from chartdata.geometry.dotted import misfits
 from chartdata.geometry.doubts import issue
 
 CROWDED = 0.2  # where this share of the markers touch, some are likely to be hidden altogether
+FEW = 10  # among so few points, one false one spoils the table
 
 
 def _against_the_ink(evidence: Evidence, points: Sequence[Marker], size: float) -> tuple[list[Marker], list[Box]]:
@@ -33,7 +34,8 @@ def _against_the_ink(evidence: Evidence, points: Sequence[Marker], size: float) 
         and blot.breadth > max(0.35 * size, 1.25 * blot.thickness * (blot.thickness < 0.35 * size) + 1)
         and (max(blot.box.width, blot.box.height) < 2.5 * size or blot.thickness > max(0.6 * size, 4))
     ]
-    return [point for point in faint if point.score < 0.75 * SURE or inked[point] < 0.4 * usual], blots
+    least = SURE if len(points) < FEW else 0.75 * SURE
+    return [point for point in faint if point.score < least or inked[point] < 0.4 * usual], blots
 
 
 def point_doubts(evidence: Evidence, points: list[Marker], set_aside: list[Marker], field: Box) -> Iterator[Issue]:

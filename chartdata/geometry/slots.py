@@ -127,17 +127,14 @@ def _in_one_piece(slots: list[Slot], marks: Sequence[float], height: float) -> l
     return whole
 
 
-def _without_echoes(ticks: Sequence[Spot], direction: Direction) -> list[Spot]:
+def _without_echoes(ticks: Sequence[Spot]) -> list[Spot]:
     """A label that stands off its tick raises a faint one of its own. Evenly spaced sure ticks show which are true."""
     sure = [tick for tick in ticks if tick.score > 0.5]
-    if len(sure) < 4 or not (lattice := Lattice.through([tick.along(direction) for tick in sure])):
+    if len(sure) < 4:
         return list(ticks)
-    reach = 0.25 * lattice.pitch
-    return [
-        tick
-        for tick in ticks
-        if tick in sure or all(abs(tick.along(direction) - other.along(direction)) > reach for other in sure)
-    ]
+    reach = 0.25 * np.median(np.diff(sorted(tick.x for tick in sure)))
+    kept = [t for t in ticks if not any(abs(t.x - other.x) < reach and t.score < other.score for other in sure)]
+    return kept if Lattice.through([tick.x for tick in kept if tick in sure]) else list(ticks)
 
 
 def labelled_slots(evidence: Evidence, direction: Direction, marks: Sequence[float] = ()) -> list[Slot]:
@@ -147,7 +144,7 @@ def labelled_slots(evidence: Evidence, direction: Direction, marks: Sequence[flo
         return []
     height = statistics.median(line.height for line in lines)
     if direction == "x":
-        evidence = replace(evidence, x_ticks=_without_echoes(evidence.x_ticks, direction))
+        evidence = replace(evidence, x_ticks=_without_echoes(evidence.x_ticks))
     places = np.array(positions(evidence, lines, direction))
     if direction == "x" and statistics.median(line.angle for line in lines) == 0:
         slots = _rejoined(_gathered(places, lines, 1.1 * height))

@@ -34,11 +34,16 @@ def _blot_before(picture: np.ndarray, name: Text) -> Spot | None:
     return Spot(x, round(float(y), 2), 0.3) if 0 < x < picture.shape[1] and 0 < y < picture.shape[0] else None
 
 
-def _inked(picture: np.ndarray, spot: Spot, reach: float) -> bool:
-    """The detector expects a sample before every line of a wrapped name."""
-    return spot.score > 0.6 or bool(
-        np.ptp(patch(picture, spot.x, spot.y, 1.6 * reach, 0.8 * reach), axis=(0, 1)).max() > 2 * ALIKE
-    )
+def _inked(picture: np.ndarray, found: Sequence[Spot], reach: float) -> list[Spot]:
+    """The detector expects a sample before every line of a wrapped name, where there is at most a grid line."""
+    contrasts = {s: np.ptp(patch(picture, s.x, s.y, 1.6 * reach, 0.8 * reach), axis=(0, 1)).max() for s in found}
+
+    def echoes(spot: Spot, other: Spot) -> bool:
+        above_or_below = abs(spot.x - other.x) < 2 * reach and abs(spot.y - other.y) < 5 * reach
+        return above_or_below and spot.score < min(other.score, 0.65) and contrasts[spot] < 0.4 * contrasts[other]
+
+    inked = [spot for spot in found if spot.score > 0.6 or contrasts[spot] > 2 * ALIKE]
+    return [spot for spot in inked if not any(echoes(spot, other) for other in inked)]
 
 
 def _described(spot: Spot, maps: Maps, picture: np.ndarray, texts: Sequence[Text]) -> Sample:
@@ -68,4 +73,4 @@ def legend_samples(maps: Maps, picture: np.ndarray, texts: Sequence[Text]) -> li
         if blot and not any(replace(text, height=1.3 * text.height).covers(blot) for text in texts):
             taken = any(abs(blot.x - s.x) < 2.5 * name.height and abs(blot.y - s.y) < 1.1 * name.height for s in found)
             found += [] if taken else [blot]
-    return [_described(spot, maps, picture, texts) for spot in found if _inked(picture, spot, 5 / maps.scale)]
+    return [_described(spot, maps, picture, texts) for spot in _inked(picture, found, 5 / maps.scale)]

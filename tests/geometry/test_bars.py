@@ -300,3 +300,16 @@ def test_a_faint_wide_end_on_the_grid_is_not_two_bars_where_none_touch():
     evidence = bars()
     evidence.bar_ends.append(BarEnd(evidence.bar_ends[0].x - 38, level(35), 0.41, 96))
     assert [mark.y for mark in read(evidence).marks] == [10, 20, 30, 15]
+
+
+def test_slanted_scraps_far_from_the_axis_are_not_labels():
+    evidence = bars()
+    evidence.texts = [replace(t, angle=30) if t.role == "x_label" else t for t in evidence.texts]
+    evidence.texts.append(text("e", 520, 160, "x_label", angle=30, confidence=0.1))
+    assert read(evidence).x_axis.labels == list(TREES)
+
+
+def test_two_scraps_of_a_title_do_not_outweigh_two_labels():
+    evidence = bars(labels=TREES[:2], values=(10, 20))
+    evidence.texts += [text(says, x, 20, "x_label", confidence=0.2) for says, x in (("0=no)", 240), ("c*", 300))]
+    assert pairs(read(evidence)) == [(TREES[0], 10), (TREES[1], 20)]

@@ -149,3 +149,12 @@ def test_a_faint_tick_beside_a_sure_one_makes_no_row():
     assert pairs(read(evidence)) == [
         (name, pytest.approx(y, abs=0.1)) for name, y in zip(TREES, (10, 20, 30, 15), strict=True)
     ]
+
+
+def test_a_marker_for_each_slanted_label_says_where_they_point():
+    names, values = TREES, (10, 15, 20, 25)
+    evidence = line(names, values)
+    evidence.markers = [Marker(x, level(value)) for x, value in zip(middles(4), values, strict=True)]
+    evidence.texts = [replace(t, x=t.x - 85, angle=45) if t.text in names else t for t in evidence.texts]
+    evidence.x_ticks = []
+    assert pairs(read(evidence)) == [(name, pytest.approx(y, abs=0.1)) for name, y in zip(names, values, strict=True)]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from by_hand import codes, inked, pairs, scatter, text
@@ -125,3 +127,11 @@ def test_thin_dashes_that_the_detector_missed_are_doubtful_points_unless_they_fo
     dashes = [Box(80 + 45 * step, row, 81 + 45 * step, row + 8) for step, row in enumerate(rows)]
     chart = read(inked(scatter(), *dashes))
     assert (len(chart.marks), "points_unsure" in codes(chart)) == (count, count > 2)
+
+
+def test_a_faint_point_among_few_is_a_doubt():
+    evidence = scatter(((160, 265), (260, 200), (300, 150), (360, 115)))
+    evidence.markers = [
+        replace(m, score=score) for m, score in zip(evidence.markers, (0.7, 0.7, 0.7, 0.38), strict=True)
+    ]
+    assert codes(read(inked(evidence))) == {"points_unsure"}

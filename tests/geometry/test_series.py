@@ -308,3 +308,11 @@ def test_a_value_printed_where_two_marks_coincide_goes_to_the_first():
     for first, second in (slots, [replace(slot) for slot in slots][::-1]):
         attach(evidence, [([first], None), ([second], None)], "x", None)
         assert (first.printed.text, second.printed) == ("15", None)
+
+
+def test_the_rim_of_a_panels_title_is_no_segment_of_a_stack():
+    evidence = grouped()
+    before, bar = series_of(read(evidence)), evidence.bar_ends[0]
+    evidence.texts.append(text("Low P", bar.x, level(38), "chart_title"))
+    evidence.bar_ends.append(replace(bar, y=level(38), width=0.45 * bar.width, score=0.73, sides=bar.sides[::-1]))
+    assert series_of(read(evidence)) == before
