@@ -15,6 +15,7 @@ from chartdata.geometry.line_markers import markers_on
 from chartdata.geometry.looks import between_inks
 from chartdata.geometry.polyline import Polyline
 
+USUAL_TEXT = 14  # pixels high, in the pictures that a polyline's tolerances suit
 SHORTEST = 0.12  # of the plot's width
 
 
@@ -53,7 +54,11 @@ class Line:
         steps = np.diff(points[:, 0])
         dashed = bool(len(steps) and np.mean(steps > 1.5 * steps.min()) > 0.02)
         gaps = np.flatnonzero(steps > 3 * height + 4 * own[0].width) + 1
-        pieces = [Polyline.through(piece, own[0].width) for piece in np.split(points, gaps) if len(piece) > 3]
+        pieces = [
+            Polyline.through(piece, own[0].width, height / USUAL_TEXT)
+            for piece in np.split(points, gaps)
+            if len(piece) > 3
+        ]
         return cls(own, pieces, markers_on(evidence, pieces, own[0].width, dashed), dashed)
 
     @property

@@ -66,8 +66,14 @@ class Polyline:
     smooth: bool
 
     @classmethod
-    def through(cls, points: np.ndarray, width: float) -> Self:
-        """A corner is where the straight stretches on both sides meet: the ink itself falls short of a peak."""
+    def through(cls, points: np.ndarray, width: float, unit: float = 1) -> Self:
+        """A corner is where the straight stretches on both sides meet: the ink itself falls short of a peak.
+
+        `unit` is how many of a large picture's pixels count as one.
+        """
+        if unit > 1:
+            small = cls.through(points / unit, width / unit)
+            return cls(small.corners * unit, points, small.smooth)
         breaks = _breaks(points, width)
         lines, bows = zip(*(_stretch(points[a : b + 1], width / 2 + 1.5) for a, b in pairwise(breaks)), strict=True)
         corners = points[breaks]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from by_hand import RIGHT, TREES, codes, level, line, middles, pairs, text, trace
 from chartdata.benetech.submission import answer
 from chartdata.evidence import Marker
+from chartdata.geometry.polyline import Polyline
 from chartdata.geometry.reading import read
 
 NUMBERS = ("0", "10", "20", "30")  # at 110, 210, 310 and 410
@@ -158,3 +159,11 @@ def test_a_marker_for_each_slanted_label_says_where_they_point():
     evidence.texts = [replace(t, x=t.x - 85, angle=45) if t.text in names else t for t in evidence.texts]
     evidence.x_ticks = []
     assert pairs(read(evidence)) == [(name, pytest.approx(y, abs=0.1)) for name, y in zip(names, values, strict=True)]
+
+
+@pytest.mark.parametrize("zoom", [1, 5])
+def test_an_enlarged_line_keeps_its_corners(zoom):
+    xs = np.arange(0, 300.1, 0.5)
+    ys = np.interp(xs, [0, 100, 200, 300], [0, 60, 10, 70]) + 0.3 * np.sin(xs / 100 * np.pi)  # tracing is never exact
+    found = Polyline.through(np.column_stack([xs, ys]) * zoom, 2 * zoom, zoom)
+    assert (found.smooth, (found.corners[:, 0] / zoom).round().tolist()) == (False, [0, 100, 200, 300])

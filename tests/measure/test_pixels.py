@@ -13,6 +13,7 @@ from chartdata.measure.bars import bar_ends
 from chartdata.measure.ink import ink
 from chartdata.measure.maps import Maps
 from chartdata.measure.rules import snapped
+from chartdata.measure.samples import _inked
 from chartdata.measure.text_boxes import text_boxes
 from chartdata.measure.tracing import traces
 from chartdata.measure.window import Window
@@ -87,3 +88,10 @@ def test_a_label_found_in_two_pieces_is_one_box():
     row = [text("20%", x, 200, "x_label") for x in (100, 160, 220)]
     pieces = [text("1", 30, 200, "x_label"), text("0%", 44, 200, "x_label")]
     assert sorted(round(box.x / 10) for box in text_boxes(maps_of(texts=row + pieces))) == [4, 10, 16, 22]
+
+
+def test_a_grid_line_before_a_wrapped_names_first_line_is_no_sample():
+    picture = np.full((60, 80, 3), 255, np.uint8)
+    picture[10], picture[26:35, 10:30] = 205, 40
+    grid, swatch = Spot(20, 10, 0.62), Spot(20, 30, 0.7)
+    assert _inked(picture, [swatch, grid], 5) == [swatch]
