@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from chartdata.evidence import Sample, Spot, Text, spelt
-from chartdata.measure.appearance import ALIKE, fill_of, ink_colour, patch
+from chartdata.measure.appearance import ALIKE, fill_of, ink_colour, median_colour, patch
 from chartdata.measure.maps import Maps
 from chartdata.measure.peaks import marker_at, spots
 
@@ -36,13 +36,17 @@ def _blot_before(picture: np.ndarray, name: Text) -> Spot | None:
 
 def _inked(picture: np.ndarray, found: Sequence[Spot], reach: float) -> list[Spot]:
     """The detector expects a sample before every line of a wrapped name, where there is at most a grid line."""
-    contrasts = {s: np.ptp(patch(picture, s.x, s.y, 1.6 * reach, 0.8 * reach), axis=(0, 1)).max() for s in found}
+    patches = {spot: patch(picture, spot.x, spot.y, 1.6 * reach, 0.8 * reach) for spot in found}
+
+    def contrast(spot: Spot) -> float:
+        paper = median_colour(patch(picture, spot.x, spot.y, 6 * reach, 4 * reach))
+        return float(np.abs(patches[spot] - paper).max())
 
     def echoes(spot: Spot, other: Spot) -> bool:
         above_or_below = abs(spot.x - other.x) < 2 * reach and abs(spot.y - other.y) < 5 * reach
-        return above_or_below and spot.score < min(other.score, 0.65) and contrasts[spot] < 0.4 * contrasts[other]
+        return above_or_below and spot.score < min(other.score, 0.65) and contrast(spot) < 0.4 * contrast(other)
 
-    inked = [spot for spot in found if spot.score > 0.6 or contrasts[spot] > 2 * ALIKE]
+    inked = [spot for spot in found if spot.score > 0.6 or np.ptp(patches[spot], axis=(0, 1)).max() > 2 * ALIKE]
     return [spot for spot in inked if not any(echoes(spot, other) for other in inked)]
 
 

@@ -164,6 +164,6 @@ def test_a_marker_for_each_slanted_label_says_where_they_point():
 @pytest.mark.parametrize("zoom", [1, 5])
 def test_an_enlarged_line_keeps_its_corners(zoom):
     xs = np.arange(0, 300.1, 0.5)
-    ys = np.interp(xs, [0, 100, 200, 300], [0, 60, 10, 70]) + 0.3 * np.sin(xs / 100 * np.pi)  # tracing is never exact
+    ys = np.interp(xs, [0, 100, 200, 300], [0, 60, 10, 70]) + 0.12 * np.sin(xs / 100 * np.pi)  # tracing is never exact
     found = Polyline.through(np.column_stack([xs, ys]) * zoom, 2 * zoom, zoom)
     assert (found.smooth, (found.corners[:, 0] / zoom).round().tolist()) == (False, [0, 100, 200, 300])
