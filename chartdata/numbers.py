@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from chartdata.alphabet import SUPERSCRIPTS, plain
@@ -67,6 +68,7 @@ class Number(NamedTuple):
     unit: str = ""
 
 
+@lru_cache(maxsize=4096)  # geometry asks about each label many times
 def parse(label: str, convention: Convention = "point") -> Number | None:
     """35% is 35 with the unit "%"; 1.2k is 1200; (5) is -5."""
     label = _RAISED_POINT.sub(".", plain(label)) if len(label) <= 40 else ""

@@ -10,7 +10,7 @@ from chartdata.geometry.doubts import issue
 from chartdata.geometry.drawn import Measured
 from chartdata.geometry.slots import LEGIBLE
 
-LEAST_RISE = 50  # pixels; one pixel is then 2% of the range
+LEAST_RISE = 60  # pixels; a line is traced to about one, which is then nearly 2% of the range
 
 
 def scaled_edges(evidence: Evidence, found: Measured) -> list[Issue]:
