@@ -1,5 +1,6 @@
 """Legend entries: a sample with its name to the right, in one line or several."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -114,9 +115,18 @@ def _adjacent(entry: Entry, other: Entry) -> bool:
     return bool(apart[1] < 3.2 and apart[0] < (22 if apart[1] < 0 else 4))
 
 
+def _is_hatching(text: Text, samples: Sequence[Sample]) -> bool:
+    """A piece of a hatched sample can pass for an illegible letter."""
+    scrap = text.confidence < 0.3 and text.width < 1.5 * text.height
+    return scrap and any(
+        s.fill and s.fill.hatched > 0.1 and math.dist((s.x, s.y), (text.x, text.y)) < 1.5 * text.height for s in samples
+    )
+
+
 def legend_entries(evidence: Evidence) -> list[Entry]:
     """Down each column, from the left."""
-    evidence = replace(evidence, legend_samples=_plausible(evidence))
+    legible = [text for text in evidence.texts if not _is_hatching(text, evidence.legend_samples)]
+    evidence = replace(evidence, texts=legible, legend_samples=_plausible(evidence))
     entries = _named(evidence)
     entries += [e for e in _unnamed(evidence) if not any(e.sample == o.sample or e.lines == o.lines for o in entries)]
     # A caption can show markers in the middle of a sentence.

@@ -111,11 +111,30 @@ class Polyline:
         sharp = (np.abs(np.diff(np.arctan2(rise, run))) > 0.26) & long[:-1] & long[1:] & (not self.smooth)
         return np.asarray(self.corners[1:-1][sharp])
 
+    def _meeting(self, blunt: np.ndarray, reach: float) -> tuple[float, float] | None:
+        """Where the long stretches on both sides of these corners meet: a gap between dashes can cut off a peak."""
+        before, after = (
+            self.corners[side] for side in (self.corners[:, 0] < blunt[0, 0], self.corners[:, 0] > blunt[-1, 0])
+        )
+        if not (len(before) and len(after)) or min(blunt[0, 0] - before[-1, 0], after[0, 0] - blunt[-1, 0]) < SHORT:
+            return None
+        left, right = (
+            np.polyfit(*np.transpose([before[-1], blunt[0]]), 1),
+            np.polyfit(*np.transpose([blunt[-1], after[0]]), 1),
+        )
+        if left[0] * right[0] >= 0:
+            return None
+        x = float((right[1] - left[1]) / (left[0] - right[0]))
+        y = float(np.polyval(left, x))
+        return (x, y) if np.hypot(*(blunt - (x, y)).T).max() < 2 * reach else None
+
     def tip_near(self, x: float, reach: float) -> tuple[float, float]:
         """Of the corners within reach, the one that juts out most: dashes can break a peak into several."""
         near = self.corners[np.abs(self.corners[:, 0] - x) < reach]
         flanks = [x - 2 * reach, x + 2 * reach]
         jut = np.abs(near[:, 1] - np.mean([self.height(flank) for flank in flanks]))
         sides = [self.height(flank) - near[:, 1].mean() for flank in flanks]
+        if near[1:].size and sides[0] * sides[1] > 0 and (tip := self._meeting(near, reach)):
+            return tip
         best = jut.argmax() if sides[0] * sides[1] > 0 else np.abs(near[:, 0] - x).argmin()
         return float(near[best, 0]), float(near[best, 1])
