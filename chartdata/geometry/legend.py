@@ -118,9 +118,8 @@ def _adjacent(entry: Entry, other: Entry) -> bool:
 def _is_hatching(text: Text, samples: Sequence[Sample]) -> bool:
     """A piece of a hatched sample can pass for an illegible letter."""
     scrap = text.confidence < 0.3 and text.width < 1.5 * text.height
-    return scrap and any(
-        s.fill and s.fill.hatched > 0.1 and math.dist((s.x, s.y), (text.x, text.y)) < 1.5 * text.height for s in samples
-    )
+    hatched = [(sample.x, sample.y) for sample in samples if sample.fill and sample.fill.hatched > 0.1]
+    return scrap and any(math.dist(place, (text.x, text.y)) < 1.5 * text.height for place in hatched)
 
 
 def legend_entries(evidence: Evidence) -> list[Entry]:

@@ -118,10 +118,8 @@ class Polyline:
         )
         if not (len(before) and len(after)) or min(blunt[0, 0] - before[-1, 0], after[0, 0] - blunt[-1, 0]) < SHORT:
             return None
-        left, right = (
-            np.polyfit(*np.transpose([before[-1], blunt[0]]), 1),
-            np.polyfit(*np.transpose([blunt[-1], after[0]]), 1),
-        )
+        stretches = np.array([[before[-1], blunt[0]], [blunt[-1], after[0]]])
+        left, right = (np.polyfit(ends[:, 0], ends[:, 1], 1) for ends in stretches)
         if left[0] * right[0] >= 0:
             return None
         x = float((right[1] - left[1]) / (left[0] - right[0]))
