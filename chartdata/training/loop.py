@@ -1,5 +1,7 @@
 """The training loop, the same for every network."""
 
+import atexit
+import gc
 import math
 import time
 from collections import Counter
@@ -29,6 +31,14 @@ from chartdata.training.task import Task
 REPORT_SECONDS = 60
 MOST_SKIPPED = 20
 PATIENCE = timedelta(hours=3)  # the other processes wait while the first generates charts or validates
+
+
+@atexit.register
+def _leave_the_group() -> None:
+    """Stops the threads that talk to the other processes. One that still works as Python shuts down aborts it."""
+    if torch.distributed.is_available() and torch.distributed.is_initialized():
+        gc.collect()  # a finished run still holds the group
+        torch.distributed.destroy_process_group()
 
 
 def accelerator_for(device: str) -> Accelerator:

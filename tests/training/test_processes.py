@@ -16,13 +16,24 @@ from chartdata.training.run import follow
 from tiny import tiny
 
 STEPS = 40
+# A thread of gloo's that outlives the exit handlers can abort its process, but seldom does. So this looks for one.
+WATCHED = """
+import atexit, os, pathlib
+@atexit.register
+def fail_if_gloo_runs():
+    if any("gloo" in name.read_text() for name in pathlib.Path("/proc/self/task").glob("*/comm")):
+        os._exit(9)
+from chartdata.cli import main
+main()
+"""
 
 
 def launch(recipe, out, *options):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     accelerate = ["-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes=2", f"--main_process_port={port}"]
-    train = ["-m", "chartdata", "train", "series", f"--config={recipe}", f"--out={out}", "--device=cpu", *options]
+    (script := recipe.with_name("watched.py")).write_text(WATCHED)
+    train = [script, "train", "series", f"--config={recipe}", f"--out={out}", "--device=cpu", *options]
     return psutil.Popen([sys.executable, *accelerate, *train], env=os.environ | {"OMP_NUM_THREADS": "1"})
 
 
