@@ -81,7 +81,7 @@ def _stock(device: str) -> Callable[[list[Path]], int]:
     model.to(device).generation_config.max_length = matcha.MAX_TOKENS
 
     def generate(file: Path) -> object:
-        page = matcha.with_prompt(Image.fromarray(images.page(file, 1)), matcha.PROMPT)
+        page = matcha.with_prompt(Image.fromarray(next(images.decode(file.read_bytes()))), matcha.PROMPT)
         return model.generate(**processor([page], return_tensors="pt").to(device, torch.bfloat16), use_cache=True).cpu()
 
     return lambda files: len(list(map(generate, files)))

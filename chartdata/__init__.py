@@ -8,6 +8,7 @@ from chartdata.errors import ChartdataError, DeviceError, ImageError, ModelError
 
 if TYPE_CHECKING:
     from chartdata.detection import detect
+    from chartdata.exports import load, save
     from chartdata.pipeline import Extractor, extract
 
 __all__ = [
@@ -20,11 +21,20 @@ __all__ = [
     "UsageError",
     "detect",
     "extract",
+    "load",
+    "save",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    """These need torch, which takes seconds to import."""
-    if module := {"Extractor": "pipeline", "extract": "pipeline", "detect": "detection"}.get(name):
+    """These take a while to import, and torch takes seconds."""
+    modules = {
+        "Extractor": "pipeline",
+        "extract": "pipeline",
+        "detect": "detection",
+        "load": "exports",
+        "save": "exports",
+    }
+    if module := modules.get(name):
         return getattr(import_module(f"chartdata.{module}"), name)
     raise AttributeError(f"module 'chartdata' has no attribute {name!r}")

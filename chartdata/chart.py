@@ -1,14 +1,17 @@
 """The result: one chart's table, with how far it can be trusted."""
 
 import math
+import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
-from chartdata.evidence import Box, ChartType, Evidence, Shape
+from chartdata.evidence import Box, ChartType, Evidence, Scale, Shape, Side
 
 if TYPE_CHECKING:
     import pandas
+    from matplotlib.axes import Axes
 
 Status = Literal["ok", "check", "unsupported", "failed"]
 Origin = Literal["measured", "printed", "sampled", "model", "edited"]
@@ -59,10 +62,11 @@ class Calibration:
 @dataclass
 class Axis:
     title: str = ""
-    scale: Literal["linear", "log", "category", "date"] | None = None
+    scale: Scale | None = None
     unit: str = ""
     calibration: Calibration | None = None
     labels: list[str] = field(default_factory=list)  # as printed and in the order drawn, with or without a mark
+    places: list[float] = field(default_factory=list)  # the pixel of each label
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,12 @@ class Mark:
     error_minus: float | None = None
     error_plus: float | None = None
     category: int | None = None  # which of the axis's `labels` it stands at
+    foot: float | None = None  # the pixel where a segment of a stack starts, unless that is the baseline
+
+    @property
+    def is_estimate(self) -> bool:
+        """Printed, counted and typed values are not."""
+        return self.origin == "model" or (self.origin != "printed" and bool(self.precision))
 
 
 @dataclass
@@ -88,6 +98,12 @@ class Series:
     edges: list[str] = field(default_factory=list)  # of a histogram's bins, as printed
     second_axis: bool = False  # drawn against the chart's `second_y_axis`
     x_title: str = ""  # where each panel has its own
+    x_calibration: Calibration | None = None  # likewise
+
+    @property
+    def plain_colour(self) -> str | None:
+        """Unless it would not show on white."""
+        return self.colour if self.colour and min(bytes.fromhex(self.colour[1:])) < 235 else None
 
 
 @dataclass(frozen=True)
@@ -97,6 +113,7 @@ class Source:
     sha256: str = ""
     page: int = 1
     box: Box | None = None
+    held: Path | bytes | None = field(default=None, compare=False, repr=False)  # the file itself; never saved
 
 
 @dataclass
@@ -116,10 +133,76 @@ class Chart:
     version: str = ""
     route: str = ""
     weights: dict[str, str] = field(default_factory=dict)
+    edits: list[dict[str, Any]] = field(default_factory=list)  # what a person changed, in order
+    approved: bool = False
+
+    @property
+    def name(self) -> str:
+        return (self.id or "Chart") + (f" ({self.chart})" if self.chart > 1 else "")
+
+    @property
+    def turned(self) -> bool:
+        """Whether the values run along x."""
+        return self.chart_type == "horizontal_bar" or self.y_axis.scale == "category"
+
+    @property
+    def is_stacked(self) -> bool:
+        return any(mark.foot is not None for mark in self.marks)
+
+    @property
+    def axes(self) -> dict[Side, Axis]:
+        second: dict[Side, Axis] = {"y2": self.second_y_axis} if self.second_y_axis else {}
+        return {"x": self.x_axis, "y": self.y_axis, **second}
+
+    @property
+    def label_axis(self) -> Axis:
+        """The one that the values are listed by."""
+        return self.y_axis if self.turned else self.x_axis
+
+    def value_axis(self, series: Series | None = None) -> Axis:
+        if series and series.second_axis and self.second_y_axis:
+            return self.second_y_axis
+        return self.x_axis if self.turned else self.y_axis
+
+    def value_scale(self, series: Series) -> Calibration | None:
+        """That of a dot plot comes from the tops of its columns, since it needs no axis."""
+        if series.kind != "dots":
+            return self.value_axis(series).calibration
+        tops = sorted((mark.pixel[1], self.value_of(mark)) for mark in self.marks if mark.pixel)
+        if not tops or tops[0][1] <= tops[-1][1] or tops[0][0] == tops[-1][0]:
+            return None
+        slope = (tops[-1][1] - tops[0][1]) / (tops[-1][0] - tops[0][0])
+        return Calibration("linear", slope, tops[0][1] - slope * tops[0][0], (tops[0], tops[-1]))
+
+    def label_scale(self, series: Series) -> Calibration | None:
+        return series.x_calibration or self.label_axis.calibration
+
+    def label_of(self, mark: Mark) -> float | str:
+        return mark.y if self.turned else mark.x
+
+    def value_of(self, mark: Mark) -> float:
+        value = mark.x if self.turned else mark.y
+        return math.nan if isinstance(value, str) else value
 
     @property
     def marks(self) -> list[Mark]:
         return [mark for series in self.series for mark in series.marks]
+
+    def in_place_of(self, other: "Chart") -> "Chart":
+        """This reading, under the other's name and with its record of what made it."""
+        kept = "id", "chart", "source", "version", "route", "weights"
+        return replace(self, **{name: getattr(other, name) for name in kept})
+
+    def in_order(self) -> list[tuple[Series, Mark]]:
+        """Left to right, or top to bottom."""
+        pairs, turned = [(series, mark) for series in self.series for mark in series.marks], self.turned
+        if len(self.series) > 1:
+            by_label = all(mark.category is not None or not mark.pixel for _, mark in pairs)
+            by_label &= self.x_axis.calibration is None or turned or not all(mark.pixel for _, mark in pairs)
+            pairs.sort(
+                key=lambda p: (p[1].category or 0) if by_label else p[1].pixel[turned] if p[1].pixel else math.inf
+            )
+        return pairs
 
     def rows(self) -> Iterator[dict[str, Cell]]:
         """One row a mark, with COLUMNS as keys. A chart without values has one row."""
@@ -129,25 +212,17 @@ class Chart:
         shared["issues"] = ";".join(dict.fromkeys(issue.code for issue in self.issues))
         if not self.marks:
             yield shared
-        turned = self.chart_type == "horizontal_bar" or self.y_axis.scale == "category"
-        pairs = [(series, mark) for series in self.series for mark in series.marks]
-        if len(self.series) > 1:
-            by_label = all(mark.category is not None or not mark.pixel for _, mark in pairs)
-            by_label &= self.x_axis.calibration is None or turned or not all(mark.pixel for _, mark in pairs)
-            pairs.sort(
-                key=lambda p: (p[1].category or 0) if by_label else p[1].pixel[turned] if p[1].pixel else math.inf
-            )
-        for series, mark in pairs:
+        for series, mark in self.in_order():
             yield shared | {
                 "series": series.name,
                 "group": series.group,
                 "x": mark.x,
                 "y": mark.y,
-                "value": mark.x if turned else mark.y,
+                "value": mark.x if self.turned else mark.y,
                 "error_minus": mark.error_minus,
                 "error_plus": mark.error_plus,
                 "x_title": series.x_title or self.x_axis.title,
-                "y_title": (self.second_y_axis if series.second_axis and self.second_y_axis else self.y_axis).title,
+                "y_title": (self.y_axis if self.turned else self.value_axis(series)).title,
                 "origin": mark.origin,
             }
 
@@ -156,3 +231,26 @@ class Chart:
 
         numeric = dict.fromkeys(("value", "error_minus", "error_plus"), float)
         return pandas.DataFrame(self.rows(), columns=list(COLUMNS)).astype(numeric)
+
+    def describe(self) -> str:
+        """A few sentences computed from the data, fit for alt text."""
+        from chartdata.io.description import description
+
+        return description(self)
+
+    def save(self, path: str | os.PathLike[str], *, wide: bool = False) -> None:
+        """In the format that the suffix names."""
+        from chartdata.exports import save
+
+        save([self], path, wide=wide)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Redraws the chart from its table, on a new pyplot figure or on `ax`."""
+        from chartdata.io.redraw import redraw
+
+        return redraw(self, ax)
+
+    def _repr_html_(self) -> str:
+        from chartdata.io.html import in_a_notebook
+
+        return in_a_notebook(self)

@@ -26,6 +26,9 @@ Route = Literal["auto", "geometry", "matcha"]
 ROUTES: tuple[Route, ...] = get_args(Route)
 Direction = Literal["x", "y"]
 ACROSS: dict[Direction, Direction] = {"x": "y", "y": "x"}
+NAMES: dict[Direction, str] = {"x": "horizontal", "y": "vertical"}
+Side = Literal["x", "y", "y2"]  # the last is a second y axis, on the right
+Scale = Literal["linear", "log", "category", "date"]
 LABEL_ROLE: dict[Direction, Role] = {"x": "x_label", "y": "y_label"}
 SURE = 0.4  # a spot with a lower score is a doubt, not a finding
 
@@ -51,6 +54,15 @@ class Box(NamedTuple):
     @property
     def height(self) -> float:
         return self.bottom - self.top
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    def shared_with(self, other: "Box") -> float:
+        """The area that both cover."""
+        width = min(self.right, other.right) - max(self.left, other.left)
+        return max(width, 0) * max(min(self.bottom, other.bottom) - max(self.top, other.top), 0)
 
     @staticmethod
     def around(points: Iterable[tuple[float, float]], margin: float = 0) -> "Box":
@@ -205,6 +217,23 @@ class Decoded:
     layout: Layout = "deplot"
 
 
+class Tick(NamedTuple):
+    pixel: float
+    value: float | None  # as printed; for a date, its ordinal
+    typed: bool = False
+
+
+@dataclass(frozen=True)
+class Given:
+    """A person's word on an axis."""
+
+    scale: Scale
+    ticks: tuple[Tick, ...] = ()
+    multiplier: float = 1.0
+    offset: float = 0.0
+    borrowed: bool = False  # from another chart
+
+
 @dataclass
 class Evidence:
     width: int
@@ -227,6 +256,8 @@ class Evidence:
     paper: str = "#ffffff"  # the plot area's background
     skew: tuple[float, float] = (0.0, 0.0)  # the slopes of a scan's level and upright lines, before it was straightened
     inverted: bool = False  # a dark picture was looked at as its negative, and the colours here are the negative's
+    panel: Box | None = None  # the part that was looked at, of a picture with several charts
+    given: dict[Side, Given] = field(default_factory=dict)
 
     @property
     def chart_type(self) -> ChartType | None:

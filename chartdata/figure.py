@@ -21,9 +21,9 @@ class Figure:
     def __init__(self, observer: Observer, picture: np.ndarray, whole: Evidence, known_type: ChartType | None) -> None:
         self.observer, self.picture, self.whole, self.known_type = observer, picture, whole, known_type
 
-    def _observe(self, panel: Box | None, chart_type: ChartType | None) -> Evidence:
+    def observe(self, panel: Box | None, chart_type: ChartType | None) -> Evidence:
         evidence = self.observer.observe(self.picture, chart_type, panel)
-        return with_shared(evidence, self.whole) if panel else evidence
+        return replace(with_shared(evidence, self.whole), panel=panel) if panel else evidence
 
     def _as_points(self, points: Evidence, scores: dict[str, float]) -> Chart:
         pooled = scores | {"scatter": round(scores["scatter"] + scores["line"], 4), "line": 0}
@@ -39,7 +39,7 @@ class Figure:
         second = "scatter" if fitted else second if scores[kind] < SURE_OF_TYPE else None
         if not second:
             return read(evidence)
-        tries = {kind: evidence, second: replace(self._observe(panel, second), type_scores=scores)}
+        tries = {kind: evidence, second: replace(self.observe(panel, second), type_scores=scores)}
         if tries.keys() == {"line", "scatter"}:
             closer = replace(tries["line"], markers=tries["scatter"].markers, tried_type="line")
             if markers_are_the_data(closer) and (chart := self._as_points(tries["scatter"], scores)).marks:
@@ -57,4 +57,4 @@ class Figure:
         panels = split(whole, everything, Gutters(self.picture, whole)) if whole.chart_type else []
         if not panels[1:]:
             return [self._read(whole, None)]
-        return [replace(self._read(self._observe(box, self.known_type), box), source=Source(box=box)) for box in panels]
+        return [replace(self._read(self.observe(box, self.known_type), box), source=Source(box=box)) for box in panels]

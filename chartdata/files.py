@@ -8,6 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import BinaryIO
+
+from chartdata.errors import UsageError
 
 
 @contextmanager
@@ -29,6 +32,16 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
         raise
     draft.replace(path)  # if this fails, as on a file that Excel holds open, the error names the finished draft
+
+
+@contextmanager
+def output_file(path: Path) -> Iterator[BinaryIO]:
+    """An earlier file of this name stays whole until the new one is complete."""
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder, not a file to write")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft, draft.open("wb") as file:
+        yield file
 
 
 @contextmanager

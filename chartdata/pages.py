@@ -69,13 +69,17 @@ def pages_of(picture: Picture) -> Iterator[Page]:
         if isinstance(picture, str | os.PathLike):
             picture = inputs.named(Path(picture))
         if isinstance(picture, inputs.Input):
-            blank = Chart(picture.id, source=Source(inputs.printable(str(picture.file)), picture.path))
+            blank = Chart(
+                picture.id,
+                source=Source(inputs.printable(str(picture.file)), picture.path, held=picture.file.absolute()),
+            )
             picture = images.read_file(picture.file)
         if isinstance(picture, bytes):
-            blank.source = replace(blank.source, sha256=images.digest(picture))
+            blank.source = replace(blank.source, sha256=images.digest(picture), held=blank.source.held or picture)
             frames: Iterable[np.ndarray | ImageError] = images.pages(picture)
         elif isinstance(picture, Image.Image | np.ndarray):
-            frames = [from_pil(picture) if isinstance(picture, Image.Image) else from_array(picture)]
+            frames = [own := from_pil(picture) if isinstance(picture, Image.Image) else from_array(picture)]
+            blank.source = Source(sha256=images.digest(saved := images.as_png(own)), held=saved)
         else:
             raise TypeError(f"expected a path, bytes, a PIL image or an array, not {type(picture).__name__}")
         for pixels in frames:

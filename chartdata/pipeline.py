@@ -15,18 +15,20 @@ import torch
 from PIL import Image
 
 from chartdata.chart import Chart, Issue
+from chartdata.corrections import Corrections, Where
 from chartdata.errors import ChartdataError, DeviceError, ImageError, ModelError, OfflineError, UsageError
 from chartdata.evidence import CHART_TYPES, ROUTES, ChartType, Route
 from chartdata.figure import Figure
 from chartdata.geometry.expected import expected_table
 from chartdata.geometry.reading import read
+from chartdata.io.original import picture_of
 from chartdata.measure.margins import is_dark, trimmed
 from chartdata.models.device import choose_device, share_cores, turn_on
 from chartdata.models.folders import Weights, as_folders
 from chartdata.models.networks import Networks, own_matcha
 from chartdata.models.tesseract import Tesseract
 from chartdata.observer import Observer
-from chartdata.pages import Page, Picture, numbered, pages_of
+from chartdata.pages import VERSION, Page, Picture, numbered, pages_of
 from chartdata.skew import skew_of, straightened
 from chartdata.threads import in_order
 
@@ -45,6 +47,7 @@ class Extractor:
     `weights` is a folder of your own networks, or several, whose detectors are then fused.
     `thorough` looks for markers at several scales. `ocr`, as in "tesseract:rus", reads words in another script.
     `workers` is how many pictures are read at once. Each is read alone, so no result depends on another.
+    `corrections` is the file of those made in `chartdata review`: by default your usual one, and False for none.
     """
 
     def __init__(
@@ -58,6 +61,7 @@ class Extractor:
         thorough: bool = False,
         ocr: str | None = None,
         workers: int | None = None,
+        corrections: Where = True,
     ) -> None:
         if route not in ROUTES:
             raise UsageError(f"unknown route {route!r}: use {', '.join(ROUTES)}")
@@ -65,7 +69,7 @@ class Extractor:
             raise UsageError(f"unknown chart type {chart_type!r}: use one of {', '.join(CHART_TYPES)}")
         if workers is not None and workers < 1:
             raise UsageError("workers must be at least 1")
-        self.route, self.chart_type = route, chart_type
+        self.route, self.chart_type, self.corrections = route, chart_type, Corrections.at(corrections)
         self.workers = workers or min(torch.get_num_threads(), MOST_WORKERS)
         self._cores_each = max(torch.get_num_threads() // self.workers, 1)
         self.device = choose_device(device)
@@ -121,7 +125,21 @@ class Extractor:
         results = in_order(
             self._read, pages, self.workers, partial(share_cores, self._cores_each), attrgetter("is_large")
         )
-        yield from numbered(chain.from_iterable(results))
+        yield from self.corrections.applied(numbered(chain.from_iterable(results)))
+
+    def measure_as(self, chart: Chart, chart_type: ChartType) -> Chart:
+        """Looks at a result's picture again, as a chart of another type. Matcha is not asked."""
+        if not (before := chart.evidence):
+            raise UsageError("this result has no picture that could be read again")
+        picture = ~picture_of(chart) if before.inverted else picture_of(chart)
+        with turn_on(self.device):
+            evidence = self.observer.observe(picture, chart_type)
+            if before.panel:
+                evidence = Figure(self.observer, picture, evidence, chart_type).observe(before.panel, chart_type)
+        found = read(replace(evidence, skew=before.skew, inverted=before.inverted))
+        return replace(
+            found.in_place_of(chart), version=VERSION, route="geometry", weights=self.observer.networks.fingerprints
+        )
 
     def _read(self, page: Page) -> list[Chart]:
         """A fault of ours fails its own page alone."""

@@ -10,11 +10,27 @@ from PIL import Image
 
 import chartdata
 from chartdata.cli import main
+from chartdata.corrections import Corrections
 from chartdata.io import csv
 from chartdata.io.inputs import gather
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def nobodys_corrections(tmp_path_factory):
+    """Tests neither read nor write those of whoever runs them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CHARTDATA_CORRECTIONS", str(tmp_path_factory.mktemp("nobody") / "corrections.sqlite"))
+        yield
+
+
+@pytest.fixture
+def corrections(tmp_path, monkeypatch):
+    """This test's own, as the usual file."""
+    monkeypatch.setenv("CHARTDATA_CORRECTIONS", str(tmp_path / "home" / "corrections.sqlite"))
+    return Corrections.at(True)
 
 
 @pytest.fixture(scope="session")

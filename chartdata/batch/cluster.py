@@ -102,7 +102,10 @@ def shares(job: Job, resources: dict[str, float], tasks: int) -> tuple[int, dict
 def _charts(job: Job, entry: Input, records: str) -> list[Chart]:
     if not records and entry.is_there:
         raise ChartdataError(f"a worker cannot see {entry.file}; every machine needs the files at the same paths")
-    return [jsonl.as_chart(json.loads(line)) for line in records.split("\n")[:-1]] or list(local.read(job, [entry]))
+    charts = [jsonl.as_chart(json.loads(line)) for line in records.split("\n")[:-1]]
+    return [replace(chart, source=replace(chart.source, held=entry.file)) for chart in charts] or list(
+        local.read(job, [entry])
+    )
 
 
 def read(job: Job, inputs: Sequence[Input], address: str | None = None) -> Iterator[Chart]:

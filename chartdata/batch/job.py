@@ -37,7 +37,7 @@ class Job:
     def extractor(self) -> "Extractor":
         from chartdata.pipeline import Extractor
 
-        return Extractor(**asdict(self))
+        return Extractor(**asdict(self), corrections=False)  # they are applied where the results are written
 
     def identity(self) -> Identity:
         """Networks count by what their files hold. The device is left out, so that a CPU can finish a GPU's job."""

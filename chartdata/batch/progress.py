@@ -3,7 +3,7 @@
 import json
 import logging
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -75,7 +75,13 @@ def saved_charts(path: Path) -> Iterator[Chart]:
         return
     with path.open("rb") as file:
         for saved in {name: saved for name, _, saved in _whole_files(file)}.values():
-            yield from saved.read(file)
+            yield from (jsonl.located(chart, path) for chart in saved.read(file))
+
+
+def with_saved(inputs: Iterable[Input], read: Callable[[Input], Iterable[Chart]]) -> Iterator[Chart]:
+    """Puts the charts of earlier results in their places among those that are read now."""
+    for entry in inputs:
+        yield from saved_charts(entry.file) if entry.is_saved else read(entry)
 
 
 class Progress:
@@ -125,7 +131,10 @@ class Progress:
     def charts(self, entry: Input) -> list[Chart]:
         """Under the file's present name, since its folder may have been spelt otherwise then."""
         charts, given = self.saved[entry.id].read(self.file), printable(str(entry.file))
-        return [replace(chart, source=replace(chart.source, file=given, path=entry.path)) for chart in charts]
+        return [
+            replace(chart, source=replace(chart.source, file=given, path=entry.path, held=entry.file))
+            for chart in charts
+        ]
 
     def written(self, inputs: Sequence[Input]) -> None:
         self.unused -= {entry.id for entry in inputs}

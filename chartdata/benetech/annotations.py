@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from chartdata.benetech.published import published_scene
-from chartdata.benetech.scene import Scene, TrueAxis, TrueMark
+from chartdata.benetech.scene import OURS, Scene, TrueAxis, TrueMark
 from chartdata.errors import UsageError
 from chartdata.evidence import Box, Text
 from chartdata.files import replacing
@@ -64,11 +64,11 @@ def _data_series(scene: Scene, marks: list[TrueMark]) -> list[dict[str, Any]]:
     return [{"x": mark.x, "y": mark.y} for mark in marks] + last_edge
 
 
-def write(scene: Scene, path: Path) -> None:
+def as_document(scene: Scene) -> dict[str, Any]:
     marks = [mark for series in scene.series for mark in series.marks]
     points = [[_point(mark.at) for mark in series.marks] for series in scene.series]
-    document = {
-        "source": "generated",
+    return {
+        "source": "generated" if scene.source == OURS else scene.source,
         "chart-type": scene.chart_type,
         "plot-bb": _box(scene.plot_area) if scene.plot_area else None,
         "text": [_text(number, text) for number, text in enumerate(scene.texts)],
@@ -84,8 +84,11 @@ def write(scene: Scene, path: Path) -> None:
         "format_version": FORMAT_VERSION,
         "scene": _SCENE.dump_python(scene, warnings=False),
     }
+
+
+def write(scene: Scene, path: Path) -> None:
     with replacing(path) as draft:
-        draft.write_text(json.dumps(document, ensure_ascii=False), encoding="utf-8")
+        draft.write_text(json.dumps(as_document(scene), ensure_ascii=False), encoding="utf-8")
 
 
 def _document(path: Path) -> dict[str, Any]:

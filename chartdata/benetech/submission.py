@@ -38,11 +38,11 @@ def answer(chart: Chart) -> Answer:
     if kind == "scatter":
         points = [(_number(mark.x, mark), _number(mark.y, mark)) for mark in marks] or [(0.0, 0.0)]
         x, y = zip(*(sorted(points) if chart.series[1:] else points), strict=True)
-        return Answer(kind, [_as_printed(chart.x_axis, v) for v in x], [_as_printed(chart.y_axis, v) for v in y])
+        return Answer(kind, [as_printed(chart.x_axis, v) for v in x], [as_printed(chart.y_axis, v) for v in y])
     turned = kind == "horizontal_bar"
     value_axis, label_axis = (chart.x_axis, chart.y_axis) if turned else (chart.y_axis, chart.x_axis)
     known = {
-        mark.category: _as_printed(value_axis, float(mark.x if turned else mark.y))
+        mark.category: as_printed(value_axis, float(mark.x if turned else mark.y))
         for mark in reversed(_first_line(chart) if kind == "line" else marks)
         if mark.category is not None
     }
@@ -60,7 +60,7 @@ def answer(chart: Chart) -> Answer:
     return Answer(kind, values, labels) if turned else Answer(kind, labels, values)
 
 
-def _as_printed(axis: Axis, value: float) -> float:
+def as_printed(axis: Axis, value: float) -> float:
     """The competition does not apply a multiplier at an axis's end."""
     scale = axis.calibration
     return (value - scale.offset) / scale.multiplier if scale else value

@@ -11,13 +11,17 @@ import typer
 from chartdata.cli.common import Messages, say
 from chartdata.cli.evaluate import evaluate
 from chartdata.cli.extract import extract
+from chartdata.cli.review import review
 from chartdata.cli.submit import submit
 from chartdata.cli.synth import synth
 from chartdata.cli.train import train
 from chartdata.errors import ChartdataError, UsageError
 
-TRAIN_EXTRA = {"accelerate", "albumentations", "ensemble_boxes", "matplotlib", "tensorboard", "torchmetrics"}
-TRAIN_EXTRA |= {"vl_convert", "yaml"}
+EXTRAS = {
+    "train": {"accelerate", "albumentations", "ensemble_boxes", "tensorboard", "torchmetrics", "vl_convert", "yaml"},
+    "ray": {"ray", "pyarrow"},
+    "review": {"fastapi", "starlette", "uvicorn"},
+}
 
 app = typer.Typer(
     help="Turn a picture of a chart into its data table.",
@@ -25,7 +29,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (extract, submit, evaluate, synth, train):
+for command in (extract, review, submit, evaluate, synth, train):
     app.command()(command)
 
 
@@ -44,7 +48,7 @@ def main() -> None:
         say(f"chartdata: {error}")
         raise SystemExit(2 if isinstance(error, UsageError) else 1) from None
     except ModuleNotFoundError as error:
-        if not (extra := "train" if error.name in TRAIN_EXTRA else "ray" if error.name in ("ray", "pyarrow") else None):
+        if not (extra := next((extra for extra, modules in EXTRAS.items() if error.name in modules), None)):
             raise
         say(f"chartdata: this command needs {error.name}. In the project's folder, run: pip install '.[{extra}]'")
         raise SystemExit(1) from None

@@ -2,17 +2,14 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, TextIO, TypeVar
+from typing import Annotated, TypeVar
 
 import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from chartdata import evidence
-from chartdata.errors import UsageError
-from chartdata.files import replacing
 from chartdata.io.csv import inert
 
 T = TypeVar("T")
@@ -37,6 +34,9 @@ Ocr = Annotated[
 ]
 Overlay = Annotated[Path | None, typer.Option(file_okay=False, help="A folder for pictures of what was found.")]
 Workers = Annotated[int | None, typer.Option(min=1, help="How many pictures are read at once.")]
+CorrectionsFile = Annotated[
+    Path | None, typer.Option("--corrections", dir_okay=False, help="Another file of corrections than your usual one.")
+]
 Resume = Annotated[bool, typer.Option("--resume", help="Finish this command's job, which was stopped.")]
 
 messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -56,13 +56,3 @@ def tracked(items: Iterable[T], total: int, description: str, shown: bool = True
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=messages, transient=True, redirect_stdout=False, disable=not shown) as progress:
         yield from progress.track(items, total, description=description)
-
-
-@contextmanager
-def output_file(path: Path) -> Iterator[TextIO]:
-    """An earlier file of this name stays whole until the new one is complete."""
-    if path.is_dir():
-        raise UsageError(f"{path} is a folder; -o takes a file")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        yield file

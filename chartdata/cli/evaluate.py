@@ -10,6 +10,7 @@ from chartdata.chart import Chart, Issue
 from chartdata.cli import common
 from chartdata.errors import UsageError
 from chartdata.evidence import CHART_TYPES
+from chartdata.files import output_file
 
 if TYPE_CHECKING:
     from chartdata.benetech.annotations import Answer
@@ -17,13 +18,13 @@ if TYPE_CHECKING:
     from chartdata.scoring.truth import Truth
 
 
-def _scored(chart: Chart, file: Path, truth: "Truth | None", answer: "Answer | None") -> "Scored":
+def _scored(chart: Chart, truth: "Truth | None", answer: "Answer | None") -> "Scored":
     from chartdata.benetech import metric, submission
     from chartdata.scoring import f1
     from chartdata.scoring.report import Scored
 
     kind = answer.chart_type if answer else truth.chart_type if truth else ""
-    scored = Scored(chart, file, kind or chart.chart_type or "unread", {})
+    scored = Scored(chart, kind or chart.chart_type or "unread", {})
     if kind:
         scored.figures["type right"] = (submission.answer(chart) if answer else chart).chart_type == kind
     if answer:
@@ -57,12 +58,13 @@ def evaluate(
     thorough: common.Thorough = False,
     ocr: common.Ocr = None,
     overlay: common.Overlay = None,
+    workers: common.Workers = None,
 ) -> None:
     """Score charts: marks and series F1 against truth.csv, and the competition's metric against annotations/."""
+    from chartdata.batch.job import Job
     from chartdata.benetech import annotations
     from chartdata.cli.results import Results
     from chartdata.io.inputs import gather
-    from chartdata.pipeline import Extractor
     from chartdata.scoring import report
     from chartdata.scoring.truth import read_truth
 
@@ -82,17 +84,14 @@ def evaluate(
     if lost := [name for name, _ in waiting if name not in pictures]:
         raise UsageError(f"{folder} has no picture for the id {lost[0]!r}; an id is a file's name without its suffix")
     inputs = [pictures[name] for name in dict.fromkeys(name for name, _ in waiting)]
-    extractor = Extractor(
-        route=route, device=device, weights=weights, matcha=matcha, chart_type=chart_type, thorough=thorough, ocr=ocr
-    )
-    charts = common.tracked(Results(inputs, overlay).shown(extractor.extract_many(inputs)), len(inputs), "Scoring")
-    found = {key: chart for chart in charts if (key := (chart.id, chart.chart)) in waiting}
+    extractor = Job(route, device, weights, matcha, chart_type, thorough, ocr, workers).extractor()
+    files = common.tracked(Results(inputs, overlay).shown(extractor.extract_many(inputs)), len(inputs), "Scoring")
+    found = {key: chart for charts in files for chart in charts if (key := (chart.id, chart.chart)) in waiting}
     absent = [Issue("no_marks", "The picture has no chart of this number.")]
     scored = [
-        _scored(found.get(key) or Chart(*key, issues=absent), pictures[key[0]].file, truths.get(key), answers.get(key))
-        for key in waiting
+        _scored(found.get(key) or Chart(*key, issues=absent), truths.get(key), answers.get(key)) for key in waiting
     ]
     _print(scored)
-    with common.output_file(out) as file:
-        report.write(scored, folder.resolve().name, file)
+    with output_file(out) as file:
+        file.write(report.page(scored, folder.resolve().name).encode())
     common.say(f"The report is {out}")

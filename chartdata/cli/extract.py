@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from chartdata.io.inputs import Input
 
 
-def _gathered(paths: list[Path], overlay: Path | None) -> list["Input"]:
+def gathered(paths: list[Path], overlay: Path | None = None) -> list["Input"]:
     from chartdata.io.inputs import gather
 
     if not any(path.exists() for path in paths):
@@ -32,31 +32,24 @@ def _gathered(paths: list[Path], overlay: Path | None) -> list["Input"]:
     return found
 
 
-def _with_saved(inputs: Sequence["Input"], read: Iterable[Chart]) -> Iterator[Chart]:
-    """Puts the charts of earlier results in their places among those just read."""
-    from chartdata.batch.progress import saved_charts
-    from chartdata.pages import by_file
+def _print(charts: Iterable[Chart], wide: bool) -> None:
+    from chartdata.io import csv, terminal, wide_csv
 
-    files = by_file(read)
-    for entry in inputs:
-        yield from saved_charts(entry.file) if entry.is_saved else next(files)
-
-
-def _print(charts: Iterable[Chart]) -> None:
-    from chartdata.io import csv, terminal
-
-    if sys.stdout.isatty():
+    if sys.stdout.isatty() and not wide:
         # The progress bar's own console keeps the bar below the tables.
         terminal.show(charts, common.messages if common.messages.is_terminal else Console())
     else:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
-        csv.write(charts, sys.stdout)
+        (wide_csv if wide else csv).write(charts, sys.stdout)
 
 
 def extract(
     paths: Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Pictures, folders, or an earlier .jsonl.")],
-    out: Annotated[Path | None, typer.Option("-o", "--out", help="A .csv or .jsonl file.")] = None,
+    out: Annotated[
+        Path | None, typer.Option("-o", "--out", help="A .csv, .jsonl, .html, .md, .xlsx, .tar or .zip file.")
+    ] = None,
+    wide: Annotated[bool, typer.Option("--wide", help="CSV with a column for each series.")] = False,
     route: common.Route = "auto",
     device: common.Device = "auto",
     weights: common.Weights = None,
@@ -65,6 +58,8 @@ def extract(
     thorough: common.Thorough = False,
     ocr: common.Ocr = None,
     overlay: common.Overlay = None,
+    corrections: common.CorrectionsFile = None,
+    uncorrected: Annotated[bool, typer.Option("--no-corrections", help="Leave out what was done in review.")] = False,
     resume: common.Resume = False,
     workers: common.Workers = None,
     engine: Annotated[Literal["local", "ray"], typer.Option(help="Read in this process, or with Ray Data.")] = "local",
@@ -75,23 +70,25 @@ def extract(
     """Read charts. Without -o, prints a table on a terminal and CSV in a pipe."""
     from chartdata.batch import cluster, local
     from chartdata.batch.job import Job
+    from chartdata.batch.progress import with_saved
     from chartdata.cli import resumable
     from chartdata.cli.results import Results
-    from chartdata.io import csv, jsonl
+    from chartdata.exports import writer
 
-    writers = {".csv": csv.write, ".jsonl": jsonl.write}
-    if out and out.suffix.lower() not in writers:
-        raise UsageError(f"cannot write {out}: the name must end in {' or '.join(writers)}")
+    output = resumable.Output("extract", out, writer(out, wide), resume) if out else None
     if resume and not out:
         raise UsageError("--resume needs the -o of the job that was stopped")
     if ray_address and engine != "ray":
         raise UsageError("--ray-address needs --engine ray")
-    found, job = _gathered(paths, overlay), Job(route, device, weights, matcha, chart_type, thorough, ocr, workers)
+    found, job = gathered(paths, overlay), Job(route, device, weights, matcha, chart_type, thorough, ocr, workers)
     read: resumable.Engine = partial(cluster.read, address=ray_address) if engine == "ray" else local.read
-    results = Results(found, overlay, explain=bool(out) or not sys.stdout.isatty())
-    if out:
-        resumable.run(job, found, read, results, resumable.Output("extract", out, writers[out.suffix.lower()], resume))
+    results = Results(
+        found, overlay, bool(out) or wide or not sys.stdout.isatty(), not uncorrected and (corrections or True)
+    )
+    if output:
+        resumable.run(job, found, read, results, output)
     else:
-        charts = _with_saved(found, results.shown(read(job, [entry for entry in found if not entry.is_saved])))
-        _print(common.tracked(results.counted(charts), len(found), "Reading"))
+        files = results.shown(read(job, [entry for entry in found if not entry.is_saved]))
+        charts = results.counted(with_saved(found, lambda _: next(files)))
+        _print(common.tracked(charts, len(found), "Reading"), wide)
     results.finish()

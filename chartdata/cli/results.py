@@ -11,17 +11,21 @@ import typer
 
 from chartdata.chart import Chart, Status
 from chartdata.cli.common import SOME_WITHOUT_VALUES, say
+from chartdata.corrections import Corrections, Where
 from chartdata.errors import ImageError, UsageError
-from chartdata.io import images
 from chartdata.io.csv import inert
 from chartdata.io.inputs import OVERLAY, Input
 from chartdata.io.overlay import overlay
+from chartdata.pages import by_file
 
 ONE_FILES_FAULT = errno.ENAMETOOLONG, errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.EINVAL, errno.EILSEQ
 
 
 class Results:
-    def __init__(self, inputs: Iterable[Input], overlays: Path | None, explain: bool = True) -> None:
+    def __init__(
+        self, inputs: Iterable[Input], overlays: Path | None, explain: bool = True, corrections: Where = False
+    ) -> None:
+        self.corrections, self.corrected = Corrections.at(corrections), 0
         self.files = {entry.id: entry.file for entry in inputs}
         self.overlays, self.explain = overlays, explain
         self.statuses: Counter[str] = Counter()
@@ -31,16 +35,23 @@ class Results:
             if overlays and real.name.lower().endswith(OVERLAY) and real.is_relative_to(overlays.resolve()):
                 raise UsageError(f"an overlay could take the place of the input {file}; choose another --overlay")
 
-    def shown(self, charts: Iterable[Chart]) -> Iterator[Chart]:
-        for chart in charts:
+    def show(self, charts: Iterable[Chart]) -> None:
+        """As they are read. They are corrected again when they are written, which may be days later."""
+        for chart in self.corrections.applied(charts):
             if self.explain and not chart.marks and chart.issues:
                 say(inert(f"{chart.source.file}: {chart.issues[0].sentence}"))
             if self.overlays and chart.evidence and chart.id in self.files:
                 self._draw(chart, self.overlays)
-            yield chart
+
+    def shown(self, charts: Iterable[Chart]) -> Iterator[list[Chart]]:
+        """File by file."""
+        for own in map(list, by_file(charts)):
+            self.show(own)
+            yield own
 
     def counted(self, charts: Iterable[Chart]) -> Iterator[Chart]:
-        for chart in charts:
+        for chart in self.corrections.applied(charts):
+            self.corrected += bool(chart.edits)
             self.statuses[chart.status] += 1
             self.without_values += not chart.marks
             yield chart
@@ -54,7 +65,7 @@ class Results:
         draft = folder / f".{os.getpid()}.part"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            overlay(images.page(self.files[chart.id], chart.source.page), chart).save(draft, "PNG")
+            overlay(chart).save(draft, "PNG")
             draft.replace(path)  # and not what it links to, which may be an input
         except (ImageError, OSError) as error:
             draft.unlink(missing_ok=True)
@@ -65,5 +76,7 @@ class Results:
     def finish(self) -> None:
         if self.explain or self.statuses.total() > 1:
             say(", ".join(f"{self.statuses[status]} {status}" for status in get_args(Status)))
+        if self.corrected:
+            say(f"{self.corrected} corrected or approved in `chartdata review`")
         if self.without_values:
             raise typer.Exit(SOME_WITHOUT_VALUES)

@@ -1,16 +1,17 @@
 """Takes a batch to its output file by way of its progress file, so that it can be stopped at any moment."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from chartdata.batch.job import Job
-from chartdata.batch.progress import Progress, progress_file, progress_of, saved_charts
+from chartdata.batch.progress import Progress, progress_file, progress_of, with_saved
 from chartdata.chart import Chart
 from chartdata.cli import common
 from chartdata.cli.results import Results
 from chartdata.errors import UsageError
-from chartdata.files import discard_drafts
+from chartdata.exports import Writer
+from chartdata.files import discard_drafts, output_file
 from chartdata.io.inputs import Input
 from chartdata.pages import by_file
 
@@ -20,7 +21,7 @@ Engine = Callable[[Job, Sequence[Input]], Iterable[Chart]]
 class Output(NamedTuple):
     command: str
     path: Path
-    write: Callable[[Iterable[Chart], TextIO], None]
+    write: Writer
     resume: bool
 
 
@@ -42,11 +43,6 @@ def _waiting(progress: Progress, pictures: Sequence[Input], resume: bool) -> Seq
     return waiting
 
 
-def _in_order(progress: Progress, inputs: Sequence[Input]) -> Iterator[Chart]:
-    for entry in inputs:
-        yield from saved_charts(entry.file) if entry.is_saved else progress.charts(entry)
-
-
 def run(job: Job, inputs: Sequence[Input], engine: Engine, results: Results, output: Output) -> None:
     out = output.path
     _check(out, inputs)
@@ -56,11 +52,12 @@ def run(job: Job, inputs: Sequence[Input], engine: Engine, results: Results, out
         with progress_of(out, identity, with_evidence=out.suffix.lower() != ".csv") as progress:
             discard_drafts(out.resolve().parent, out.resolve().name)
             waiting = _waiting(progress, [entry for entry in inputs if not entry.is_saved], output.resume)
-            files = by_file(results.shown(engine(job, waiting)))
+            files = by_file(engine(job, waiting))
             for charts, entry in zip(common.tracked(files, len(waiting), "Reading"), waiting, strict=True):
-                progress.add(entry, list(charts))
-            with common.output_file(out) as file:
-                output.write(results.counted(_in_order(progress, inputs)), file)
+                progress.add(entry, read := list(charts))
+                results.show(read)
+            with output_file(out) as file:
+                output.write(results.counted(with_saved(inputs, progress.charts)), file)
             progress.written(inputs)
     except BaseException as error:
         if progress_file(out).exists() and not isinstance(error, UsageError):

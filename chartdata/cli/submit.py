@@ -75,6 +75,7 @@ def submit(
     from chartdata.benetech import submission
     from chartdata.cli import resumable
     from chartdata.cli.results import Results
+    from chartdata.exports import in_utf8
     from chartdata.io.inputs import gather
 
     if out.suffix.lower() != ".csv":
@@ -88,6 +89,6 @@ def submit(
         submission.write(((chart.id, submission.answer(chart)) for chart in charts), file)
 
     job, results = Job(route, device, weights, matcha, chart_type, thorough, ocr, workers), Results(found, overlay)
-    output = resumable.Output("submit", out, write, resume)
+    output = resumable.Output("submit", out, partial(in_utf8, write), resume)
     resumable.run(job, found, partial(_come_what_may, deadline=deadline), results, output)
     results.finish()

@@ -11,7 +11,7 @@ BUDGET = "A budget that replaces the recipe's."
 
 
 def train(
-    network: Annotated[Literal["router", "plot-area", "series", "donut", "matcha"], typer.Argument()],
+    network: Annotated[Literal["router", "plot-area", "page", "series", "donut", "matcha"], typer.Argument()],
     out: Annotated[Path, typer.Option("-o", "--out", file_okay=False, help="The weights go to OUT/NETWORK.")],
     config: Annotated[
         str, typer.Option(help="A YAML recipe, or a bundled one: cpu, gpu, a100, or a name such as a100/series-boxes.")
@@ -19,7 +19,8 @@ def train(
     data: Annotated[
         Path | None,
         typer.Option(
-            exists=True, help="A folder in the competition's layout, a COCO file, or images.csv and boxes.csv's folder."
+            exists=True,
+            help="A folder or .zip in the competition's layout or COCO's, or that of images.csv and boxes.csv.",
         ),
     ] = None,
     generated_share: Annotated[float | None, typer.Option(help="The share of generated charts beside --data.")] = None,

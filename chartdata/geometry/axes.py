@@ -10,12 +10,12 @@ import numpy as np
 
 from chartdata import numbers
 from chartdata.chart import Axis, Calibration, Issue
-from chartdata.evidence import ACROSS, LABEL_ROLE, SURE, Box, Direction, Evidence, Text
-from chartdata.geometry.fit import Fit, fit_scale
+from chartdata.evidence import ACROSS, LABEL_ROLE, NAMES, SURE, Box, Direction, Evidence, Text
+from chartdata.geometry.fit import Fit, fit_scale, tolerance_for
+from chartdata.geometry.given import as_given
 from chartdata.geometry.labels import aligned_families, positions
 from chartdata.geometry.titles import axis_title
 
-NAMES = {"x": "horizontal", "y": "vertical"}
 UNEVEN = 0.14  # of the distance between ticks
 MOST_MENDED = 30  # labels; mending takes cubic time
 _POWER = re.compile("10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
@@ -111,9 +111,7 @@ def _readings(evidence: Evidence, direction: Direction) -> list[Reading]:
         weights = [
             (0.5 + 0.5 * label.confidence) * (1 if mine else 0.7) for label, mine in zip(labels, own, strict=True)
         ]
-        tolerance = max(
-            0.25 * statistics.median(label.height for label in labels), (max(pixels) - min(pixels)) / 150, 1.5
-        )
+        tolerance = tolerance_for(pixels, statistics.median(label.height for label in labels))
         tried = []
         says = [label.text for label in labels]
         for convention in numbers.conventions(says):
@@ -236,6 +234,14 @@ def end_note(
 
 def numeric_axis(evidence: Evidence, direction: Direction, marks: Sequence[float] = ()) -> tuple[Axis, list[Issue]]:
     """`marks` are the pixels that will be converted. The axis has no calibration if none can be trusted."""
+    axis, issues = _as_labelled(evidence, direction, marks)
+    if direction not in evidence.given:
+        return axis, issues
+    axis, own = as_given(evidence, direction, axis)
+    return axis, own + [doubt for doubt in issues if doubt.code == "second_axis"]
+
+
+def _as_labelled(evidence: Evidence, direction: Direction, marks: Sequence[float]) -> tuple[Axis, list[Issue]]:
     texts, role = list(map(_as_digits, evidence.texts)), LABEL_ROLE[direction]
     if sum(text.role == role and bool(_POWER.fullmatch(text.text)) for text in texts) > 1:
         texts = [text for text in texts if (text.role, text.text) != (role, "10")]  # it may have lost its exponent

@@ -8,7 +8,7 @@ from chartdata.geometry.doubts import issue, slot_issues
 from chartdata.geometry.drawn import Measured
 from chartdata.geometry.measured import Measurement, measure
 from chartdata.geometry.reconcile import reconcile
-from chartdata.geometry.slots import Slot
+from chartdata.geometry.slots import Slot, places_of
 from chartdata.geometry.titles import chart_title
 
 
@@ -16,7 +16,16 @@ def _mark(slot: Slot, value: float, turned: bool, category: int | None) -> Mark:
     name = slot.label if slot.number is None else slot.number
     x, y = (value, name) if turned else (name, value)
     pixel = (round(slot.spot.x, 2), round(slot.spot.y, 2)) if slot.spot else None
-    return Mark(x, y, slot.origin, pixel, slot.precision, *slot.errors, category=category)
+    return Mark(
+        x,
+        y,
+        slot.origin,
+        pixel,
+        slot.precision,
+        *slot.errors,
+        category=category,
+        foot=slot.foot and round(slot.foot, 2),
+    )
 
 
 def _on_the_axis(found: Measured) -> list[Slot]:
@@ -43,7 +52,7 @@ def read_categorical(evidence: Evidence, route: Route) -> Chart:
     title = reconcile(evidence, evidence.decoded, measurement, route) if evidence.decoded else ""
     series, groups = measurement.series, measurement.groups
     first, turned, listed = series[0], series[0].along == "y", _on_the_axis(series[0])
-    first.category_axis.labels = [slot.label for slot in listed]
+    first.category_axis.labels, first.category_axis.places = [slot.label for slot in listed], places_of(listed)
     categories = {slot.pixel: index for index, slot in enumerate(listed)}
     axes = {found.second_axis: found.value_axis for found in series}
     value_axis = axes.get(False, first.value_axis)

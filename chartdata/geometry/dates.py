@@ -9,6 +9,7 @@ from itertools import pairwise
 from chartdata.chart import Calibration
 from chartdata.geometry.fit import fit_scale
 from chartdata.geometry.slots import Slot
+from chartdata.numbers import supported
 
 # Labels are first reduced to their parts, with a space between.
 FORMS = ("%Y %m %d", "%Y %m", "%b %Y", "%Y %b", "%m %Y", "%d %b %Y", "%b %d %Y", "%d %b %y", "%b %y")
@@ -65,3 +66,7 @@ def date_at(scale: Calibration, pixel: float) -> str:
     """ISO 8601, without the day where a pixel is longer than a month."""
     day = date.fromordinal(min(max(round(scale.value(pixel)), 1), date.max.toordinal())).isoformat()
     return day[:7] if scale.slope > 31 else day
+
+
+def value_at(scale: Calibration, pixel: float, dated: bool) -> float | str:
+    return date_at(scale, pixel) if dated else supported(scale.value(pixel), scale.precision(pixel))

@@ -31,6 +31,10 @@ SENTENCES = {
     "error_bars": "Some error bars could not be measured.",
     "unexplained_ink": "Something is drawn in the plot area that the table does not account for.",
     "ambiguous_numbers": "The values could be decimals or thousands, and no axis says which.",
+    "axis_uncalibrated": "The {} axis needs two different values, at two different ticks.",
+    "given_ticks_disagree": "The ticks of the {} axis do not fit one scale. Type the values of two of them.",
+    "calibration_borrowed": "The {} axis has another chart's scale. See that its ticks line up.",
+    "correction_lost": "A correction no longer fits, since its mark or series went when an axis changed.",
     "cut_off": "Matcha's table was cut off before its end.",
     "repeating": "Matcha began to repeat itself and was stopped.",
     "ragged": "Matcha's table has uneven rows, or cells that are not numbers.",
@@ -51,6 +55,6 @@ def slot_issues(slots: Sequence[Slot]) -> list[Issue]:
     issues = []
     for code in SENTENCES:
         if doubted := [slot for slot in slots if code in slot.doubts]:
-            places = [place for slot in doubted if (place := slot.place)]
+            places = [place for slot in doubted if (place := slot.place(with_mark=code != "labels_unsure"))]
             issues.append(issue(code, Box.enclosing(places) if places else None, [slot.label for slot in doubted]))
     return issues

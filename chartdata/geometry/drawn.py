@@ -12,9 +12,10 @@ from chartdata.geometry.bar_series import bar_series
 from chartdata.geometry.bars import bar_slots, inner_fill
 from chartdata.geometry.dates import date_scale
 from chartdata.geometry.doubts import issue
+from chartdata.geometry.given import as_given
 from chartdata.geometry.legend import Entry
 from chartdata.geometry.line import Line, lines_of
-from chartdata.geometry.lines import corners_left_out, line_slots, numeric_scale
+from chartdata.geometry.lines import corners_left_out, line_slots, numbered, numeric_scale
 from chartdata.geometry.looks import between_fills, between_inks, between_markers
 from chartdata.geometry.naming import ITS_OWN, from_labels, from_legend
 from chartdata.geometry.progression import mend
@@ -62,16 +63,20 @@ def _as_series(evidence: Evidence, blank: Measured, slots: list[Slot], lines: Se
 def drawn_lines(evidence: Evidence, blank: Measured) -> list[Measured]:
     slots, axis, lines, issues = labelled_slots(evidence, "x"), blank.category_axis, lines_of(evidence), list[Issue]()
     mend(slots)
-    if scale := numeric_scale(slots, evidence.text_height):
+    if (given := evidence.given.get("x")) and given.scale != "category":
+        told, issues = as_given(evidence, "x", axis)
+        axis.scale, axis.calibration = told.scale or "category", told.calibration
+    elif not given and (scale := numeric_scale(slots, evidence.text_height)):
         axis.calibration, issues = end_note(evidence, "x", scale, [text for slot in slots for text in slot.lines])
         axis.scale = scale.scale
-        for slot in slots:
-            slot.confidence = 1  # they all fit one scale
+    for slot in slots if axis.calibration else ():
+        slot.confidence = 1  # they all fit one scale
     if not lines:
         return [replace(blank, slots=slots, issues=issues)]
+    slots = numbered(slots, axis.calibration) if axis.calibration and axis.scale != "date" else slots
     series = _as_series(evidence, blank, [replace(slot) for slot in slots], lines)
     unlabelled = any(found.issues or any(slot.spot and not slot.lines for slot in found.slots) for found in series)
-    if not scale and unlabelled and (days := date_scale(slots, evidence.text_height)):
+    if not (axis.calibration or given) and unlabelled and (days := date_scale(slots, evidence.text_height)):
         axis.scale, axis.calibration = "date", days
         series = _as_series(evidence, blank, slots, lines)
     series[0].issues += issues

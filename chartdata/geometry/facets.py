@@ -63,6 +63,7 @@ def _between(evidence: Evidence, left: float, right: float) -> Evidence:
         error_ends=within(evidence.error_ends),
         traces=[trace for trace in cut if len(trace.points) > 8],
         decoded=None,
+        given={side: given for side, given in evidence.given.items() if side != "x" or left == -np.inf},
     )
 
 
@@ -103,7 +104,9 @@ def merged(panels: Sequence[tuple[str, Chart]], paper: str) -> Chart:
     titles = [chart.x_axis.title for _, chart in panels]
     own_titles = all(titles) and len(set(titles)) == len(titles)
     series = [
-        replace(found, group=name, x_title=chart.x_axis.title if own_titles else "")
+        replace(
+            found, group=name, x_title=chart.x_axis.title if own_titles else "", x_calibration=chart.x_axis.calibration
+        )
         for name, chart in panels
         for found in chart.series
     ]

@@ -44,6 +44,11 @@ def _fit(
     return Fit(calibration, np.flatnonzero(fitted).tolist(), float(merits.max()))
 
 
+def tolerance_for(pixels: Sequence[float], height: float) -> float:
+    """How many pixels a tick may lie off its scale. `height` is that of its label."""
+    return max(0.25 * height, (max(pixels) - min(pixels)) / 150, 1.5)
+
+
 def fit_scale(
     pixels: Sequence[float], values: Sequence[float], weights: Sequence[float], tolerance: float
 ) -> Fit | None:

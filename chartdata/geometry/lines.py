@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from chartdata import numbers
 from chartdata.chart import Axis, Calibration
 from chartdata.evidence import SURE, Evidence, Marker, Spot
-from chartdata.geometry.dates import date_at
+from chartdata.geometry.dates import value_at
 from chartdata.geometry.fit import fit_scale
 from chartdata.geometry.line import Line
 from chartdata.geometry.slots import Lattice, Slot, pitch_of
@@ -27,6 +28,17 @@ def numeric_scale(slots: Sequence[Slot], height: float) -> Calibration | None:
         if fit and len(fit.inliers) == len(labelled):
             return fit.calibration
     return None
+
+
+def numbered(slots: Sequence[Slot], scale: Calibration) -> list[Slot]:
+    """A slot at one of the scale's ticks has that tick's exact value."""
+    found = []
+    for slot in slots:
+        pixel, printed = min(scale.ticks, key=lambda tick: abs(tick[0] - slot.pixel))
+        exact = abs(pixel - slot.pixel) < 1
+        number = printed * scale.multiplier + scale.offset if exact else value_at(scale, slot.pixel, dated=False)
+        found.append(replace(slot, number=number))
+    return found
 
 
 def _with_missed_labels(slots: list[Slot], evidence: Evidence) -> list[Slot]:
@@ -158,14 +170,9 @@ def _rows(slots: list[Slot], line: Line, others: Sequence[Line], axis: Axis, hei
         between = (
             _as_sure_as(between, [slot.spot for slot in slots if isinstance(slot.spot, Marker)]) if line.markers else []
         )
-    elif axis.scale == "date":
-        for slot in between:
-            slot.number = date_at(scale, slot.pixel)
     else:
-        for slot, (_, printed) in zip(slots, scale.ticks, strict=True):
-            slot.number = printed * scale.multiplier + scale.offset
         for slot in between:
-            slot.number = numbers.supported(scale.value(slot.pixel), scale.precision(slot.pixel))
+            slot.number = value_at(scale, slot.pixel, axis.scale == "date")
     return _without_false_corners(sorted(slots + between, key=lambda slot: slot.pixel))
 
 
@@ -176,7 +183,7 @@ def line_slots(evidence: Evidence, slots: list[Slot], lines: Sequence[Line], axi
         _align(slots, max(lines, key=lambda line: len(line.course)), evidence.text_height)
     return [
         _rows(
-            [Slot(s.pixel, s.lines, s.label, s.confidence) for s in slots],
+            [Slot(s.pixel, s.lines, s.label, s.confidence, s.number) for s in slots],
             line,
             [other for other in lines if other is not line],
             axis,

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from chartdata.chart import Axis, Issue
 from chartdata.evidence import Direction, Evidence, Marker
 from chartdata.geometry.axes import numeric_axis
-from chartdata.geometry.dates import date_at, date_scale
+from chartdata.geometry.dates import date_scale, value_at
 from chartdata.geometry.doubts import issue, slot_issues
 from chartdata.geometry.groups import outer_labels
-from chartdata.geometry.slots import LEGIBLE, Slot, labelled_slots, pitch_of
-from chartdata.numbers import parse_any, supported
+from chartdata.geometry.slots import LEGIBLE, Slot, labelled_slots, pitch_of, places_of
+from chartdata.numbers import parse_any
 
 # Series are often set a little to each side of a category. Beside a time or a month, a point has a time of its own.
 _ON_A_SCALE = re.compile(r"\d[:/-]\d|\d ?[ap]m\b|\b(Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec|Mon|Fri)\b")
@@ -38,28 +38,28 @@ class PointAxis:
     def value(self, pixel: float) -> float | str:
         if not (scale := self.axis.calibration):
             return self.slots[self.category(pixel) or 0].label
-        return (
-            date_at(scale, pixel)
-            if self.axis.scale == "date"
-            else supported(scale.value(pixel), scale.precision(pixel))
-        )
+        return value_at(scale, pixel, self.axis.scale == "date")
 
 
 def point_axis(evidence: Evidence, direction: Direction, points: Sequence[Marker], numeric: bool = False) -> PointAxis:
     pixels = [point.along(direction) for point in points]
     axis, issues = numeric_axis(evidence, direction, pixels)
-    if numeric or (axis.calibration and not issues) or len(slots := labelled_slots(evidence, direction)) < 2:
+    given = evidence.given.get(direction)
+    settled = given.scale != "category" if given else numeric or (axis.calibration and not issues)
+    if settled or len(slots := labelled_slots(evidence, direction)) < 2:
         return PointAxis(axis, issues)
     words = sum(not parse_any(slot.label) for slot in slots) > len(slots) / 2
     offsets = [min(abs(slot.pixel - pixel) for slot in slots) / pitch_of(slots) for pixel in pixels]
     at_labels = max(offsets, default=1) < 0.05
-    if not at_labels and words and (scale := date_scale(slots, evidence.text_height)):
+    if not (at_labels or given) and words and (scale := date_scale(slots, evidence.text_height)):
         return PointAxis(replace(axis, scale="date", calibration=scale, unit=""), [])
-    if not (words and max(offsets, default=1) < 0.42) and not (at_labels and not axis.calibration):
+    if not given and not (words and max(offsets, default=1) < 0.42) and not (at_labels and not axis.calibration):
         return PointAxis(axis, issues)
     for slot in slots:
         slot.doubts |= {"labels_unsure"} if slot.confidence < LEGIBLE else set()
-    found = PointAxis(Axis(axis.title, "category", labels=[slot.label for slot in slots]), [], slots)
+    found = PointAxis(
+        Axis(axis.title, "category", labels=[slot.label for slot in slots], places=places_of(slots)), [], slots
+    )
     for index in set(range(len(slots))) - set(map(found.category, pixels)):
         slots[index].doubts.add("missing_marks")
     issues = slot_issues(slots)

@@ -32,7 +32,8 @@ def both_sides(evidence: Evidence) -> list[Side]:
     area, sides = evidence.data_area, []
     for outwards, edge in ((-1, area.left), (1, area.right)):
         beyond = [text for text in evidence.texts if (text.x - edge) * outwards > -0.1 * area.width]
-        own = replace(evidence, texts=beyond)
+        given = evidence.given.get("y" if outwards < 0 else "y2")
+        own = replace(evidence, texts=beyond, given={"y": given} if given else {})
         axis, issues = numeric_axis(own, "y")
         lettering = own.texts_in_role("y_label")[:1] + title_lines(own, "y")
         if not axis.calibration or not lettering:

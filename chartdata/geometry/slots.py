@@ -39,10 +39,9 @@ class Slot:
     def of(pixel: float, lines: list[Text]) -> "Slot":
         return Slot(pixel, lines, joined(lines), min(line.confidence for line in lines))
 
-    @property
-    def place(self) -> Box | None:
+    def place(self, with_mark: bool = True) -> Box | None:
         points = [corner for line in self.lines for corner in line.corners()]
-        points += [(self.spot.x, self.spot.y)] if self.spot else []
+        points += [(self.spot.x, self.spot.y)] if self.spot and (with_mark or not points) else []
         return Box.around(points, 3) if points else None
 
     def level(self, across: Direction) -> float | None:
@@ -80,6 +79,10 @@ class Lattice:
 
 def pitch_of(slots: Sequence[Slot]) -> float:
     return statistics.median(b.pixel - a.pixel for a, b in pairwise(slots)) if slots[1:] else math.inf
+
+
+def places_of(slots: Sequence[Slot]) -> list[float]:
+    return [round(slot.pixel, 2) for slot in slots]
 
 
 def _gathered(places: np.ndarray, lines: Sequence[Text], reach: float) -> list[Slot]:

@@ -9,6 +9,9 @@ from chartdata.chart import COLUMNS, Cell, Chart
 from chartdata.numbers import spell
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
+_AFTER_SEMICOLON = re.compile(
+    r';(?=[" ]*=|"*[+\-@](?![\d.]+(;|$)))'
+)  # where spreadsheets in many languages start a cell
 _NUMBER = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?%?")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -22,7 +25,8 @@ def cell(value: Cell) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     if not isinstance(value, str):
         return "" if value is None else spell(value)
-    return ("'" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else "") + inert(value)
+    guard = "'" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else ""
+    return guard + _AFTER_SEMICOLON.sub(";'", inert(value))
 
 
 def write(charts: Iterable[Chart], file: TextIO) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image, UnidentifiedImageError
 
@@ -31,6 +32,10 @@ OTHER_CONTENTS = {
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def as_png(pixels: np.ndarray) -> bytes:
+    return cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))[1].tobytes()
 
 
 def read_file(path: Path) -> bytes:
@@ -106,7 +111,3 @@ def pages(data: bytes, skipped: int = 0) -> Iterator[np.ndarray | ImageError]:
         raise
     except Exception as error:  # Pillow's parsers raise nearly every kind
         raise ImageError(f"the picture is damaged or cut short ({error})") from None
-
-
-def page(path: Path, number: int) -> np.ndarray:
-    return next(decode(read_file(path), number - 1))

@@ -1,7 +1,9 @@
 """One object a chart, with its evidence. The only format that can be read back."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -14,13 +16,24 @@ FORMAT_VERSION = 1
 _CHART = TypeAdapter(Chart)
 
 
+def as_record(chart: Chart) -> dict[str, Any]:
+    return {"format_version": FORMAT_VERSION} | _CHART.dump_python(chart, mode="json", exclude={"source": {"held"}})
+
+
 def line(chart: Chart, **notes: Any) -> str:
-    record = {"format_version": FORMAT_VERSION} | _CHART.dump_python(chart, mode="json") | notes
-    return json.dumps(record, ensure_ascii=False) + "\n"
+    return json.dumps(as_record(chart) | notes, ensure_ascii=False) + "\n"
 
 
 def as_chart(record: Any) -> Chart:
-    return _CHART.validate_python(record)
+    chart = _CHART.validate_python(record)
+    return replace(chart, source=replace(chart.source, held=None))  # a record cannot choose what is opened
+
+
+def located(chart: Chart, results: Path) -> Chart:
+    """Its path was given in the folder where the results were made, which may be any above them."""
+    source, folders = chart.source, [Path.cwd(), *results.absolute().parents]
+    places = [*(folder / source.file for folder in folders), folders[1] / source.path]
+    return replace(chart, source=replace(source, held=next(filter(os.path.isfile, places), None)))
 
 
 def write(charts: Iterable[Chart], file: TextIO) -> None:
@@ -40,4 +53,4 @@ def read(path: Path) -> Iterator[Chart]:
                 raise UsageError(f"{path}, line {number}: not a whole chartdata result in UTF-8") from None
             if chart is None:
                 raise UsageError(f"{path} was written by a newer chartdata; upgrade to read it")
-            yield chart
+            yield located(chart, path)

@@ -1,15 +1,17 @@
 """The picture with what was found drawn on it, and the verdict beneath."""
 
+import base64
+import io
 import textwrap
 
-import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from chartdata import fonts
 from chartdata.chart import Chart
+from chartdata.errors import ImageError
 from chartdata.evidence import SURE, Evidence, Spot
+from chartdata.io.original import picture_of
 from chartdata.numbers import spell
-from chartdata.skew import straightened
 
 AREA, TEXT, TICK, MARK, DOUBT = "#009e73", "#56b4e9", "#0050c8", "#e6007e", "#e68a00"
 SERIES = (MARK, "#00a000", "#7a00e6", "#00a6b8", "#b35900", "#e60000", "#666600")
@@ -67,15 +69,13 @@ def _draw_marks(sheet: _Sheet, chart: Chart) -> None:
             sheet.ring(*pixel, colour)
             x, y = sheet.at(*pixel)
             if chart.chart_type != "scatter":
-                sheet.say(
-                    x, y + 9, spell(float(mark.x if chart.chart_type == "horizontal_bar" else mark.y)), colour, "mt"
-                )
+                sheet.say(x, y + 9, spell(chart.value_of(mark)), colour, "mt")
             if names[1:] and mark is placed[-1][0]:
                 sheet.say(x, y - 8, series.name[:24], colour, "mb")
 
 
-def overlay(picture: np.ndarray, chart: Chart) -> Image.Image:
-    image = Image.fromarray(straightened(picture, chart.evidence.skew) if chart.evidence else picture)
+def overlay(chart: Chart) -> Image.Image:
+    image = Image.fromarray(picture_of(chart))
     zoom = min(max(max(image.size), WIDTHS[0]), WIDTHS[1]) / max(image.size)
     image = image.resize((round(image.width * zoom), round(image.height * zoom)), Image.Resampling.LANCZOS)
     notes = [f"{chart.chart_type or 'no chart'}: {chart.status}, {len(chart.marks)} marks"]
@@ -95,3 +95,12 @@ def overlay(picture: np.ndarray, chart: Chart) -> Image.Image:
     for row, line in enumerate(lines):
         sheet.say(8, image.height + 8 + 18 * row, line, "black", "lt")
     return page
+
+
+def as_address(chart: Chart) -> str:
+    """The overlay for a web page to show, or nothing if the picture is not at hand."""
+    try:
+        overlay(chart).save(saved := io.BytesIO(), "JPEG", quality=85)
+    except ImageError:
+        return ""
+    return "data:image/jpeg;base64," + base64.b64encode(saved.getvalue()).decode()

@@ -21,9 +21,8 @@ def _text(value: Cell) -> Text:
 
 def show(charts: Iterable[Chart], console: Console) -> None:
     for chart in charts:
-        name = inert(chart.id) + (f" ({chart.chart})" if chart.chart > 1 else "")
         kind = f"  {chart.chart_type}  " if chart.chart_type else "  "
-        console.print(Text.assemble((name, "bold"), kind, (chart.status, COLOURS[chart.status])))
+        console.print(Text.assemble((inert(chart.name), "bold"), kind, (chart.status, COLOURS[chart.status])))
         for issue in chart.issues:
             console.print(_text(f"  {issue.sentence}"))
         if chart.marks:

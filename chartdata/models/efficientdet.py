@@ -89,6 +89,12 @@ class MarkerConfig(BoxConfig):
     labels: tuple[str, ...] = ("marker",)
 
 
+@dataclass(frozen=True)
+class PageConfig(BoxConfig):
+    size: PositiveInt = 448
+    labels: tuple[str, ...] = ("chart",)
+
+
 class BoxDetector(Network):
     """Looks at the whole picture, in a square."""
 
@@ -182,6 +188,14 @@ class PlotAreaDetector(BoxDetector):
         "num_scales": 2,
         "aspect_ratios": [(1.0, 1.0), (1.4, 0.7), (0.7, 1.4), (2.8, 0.35)],
     }
+
+
+class PageDetector(PlotAreaDetector):
+    """The plot-area detector, trained on to find whole charts among the text of a page."""
+
+    name = "page"
+    Config = PageConfig
+    COMPACT_SETTINGS: ClassVar = PlotAreaDetector.COMPACT_SETTINGS | {"anchor_scale": 4.5}  # a chart can fill its page
 
 
 class MarkerDetector(BoxDetector):

@@ -13,6 +13,7 @@ from chartdata.benetech import annotations
 from chartdata.benetech.scene import Scene
 from chartdata.evidence import OTHER
 from chartdata.files import replacing
+from chartdata.io.images import as_png
 from chartdata.synth.degrade import degrade
 from chartdata.synth.dice import Dice
 from chartdata.synth.figure import draw_chart
@@ -42,7 +43,7 @@ def _write(folder: Path, seed: int, vega_share: float, kinds: Mapping[str, float
     pixels, scene = generate(seed, index, vega_share, Dice("kind", seed, index).weighted(kinds) if kinds else None)
     name = f"{seed}-{index:06}"
     with replacing(folder / "images" / f"{name}.png") as draft:
-        draft.write_bytes(cv2.imencode(".png", pixels[..., ::-1])[1].tobytes())
+        draft.write_bytes(as_png(pixels))
     annotations.write(scene, folder / "annotations" / f"{name}.json")
 
 

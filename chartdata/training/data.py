@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 from chartdata.benetech.annotations import labelled_images
 from chartdata.benetech.scene import OURS, Scene
 from chartdata.errors import UsageError
+from chartdata.models import folders
 from chartdata.synth.dice import Dice
 from chartdata.synth.generate import write_folder
 from chartdata.training.examples import Annotated, Example, Mixture
@@ -23,6 +25,20 @@ Usable = Callable[[Example, Scene], bool]
 class Split:
     training: Mixture
     validation: Sequence[Example]
+
+
+def unpacked(data: Path, out: Path) -> Path:
+    """A zip, as `review` and Label Studio export, is unpacked beside the run."""
+    if data.suffix.lower() != ".zip" or not data.is_file():
+        return data
+    if not (folder := out / f"data-{folders.fingerprint(data)}").exists():
+        try:
+            with zipfile.ZipFile(data) as archive:
+                archive.extractall(draft := folder.with_suffix(".part"))
+        except zipfile.BadZipFile as error:
+            raise UsageError(f"{data} is damaged: {error}") from None
+        draft.rename(folder)
+    return folder
 
 
 def annotated(folder: Path) -> list[Example]:

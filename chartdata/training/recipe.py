@@ -34,7 +34,7 @@ class Lora(Strict):
 
 class Recipe(Strict):
     format_version: Literal[1] = 1
-    network: Literal["router", "plot-area", "series", "donut", "matcha"]
+    network: Literal["router", "plot-area", "page", "series", "donut", "matcha"]
     head: Literal["dense", "boxes"] = "dense"
     start: str = "shipped"  # or "imagenet", "random", a folder of weights, or a name on the hub
     model: dict[str, Any] = {}  # changes to the network's configuration

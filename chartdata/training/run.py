@@ -18,11 +18,12 @@ from chartdata.training import recipe as recipes
 from chartdata.training.box_data import boxed_examples
 from chartdata.training.box_rows import BoxTables, box_rows
 from chartdata.training.boxes import MarkerTask, PlotAreaTask
-from chartdata.training.data import annotated, fingerprint, split
+from chartdata.training.data import annotated, fingerprint, split, unpacked
 from chartdata.training.donut import DonutTask, LargeDonutTask
 from chartdata.training.examples import Example, Mixture
 from chartdata.training.loop import Run, accelerator_for
 from chartdata.training.matcha import MatchaTask
+from chartdata.training.pages import PageTask
 from chartdata.training.recipe import Recipe
 from chartdata.training.router import RouterTask
 from chartdata.training.series import SeriesTask
@@ -33,7 +34,7 @@ RECIPE = "recipe.yaml"
 BUDGETS = ("minutes", "steps", "epochs")
 FEWEST_GENERATED = 48
 TASKS: dict[str, type[Task[Any]]] = {
-    task.kind.name: task for task in (RouterTask, PlotAreaTask, SeriesTask, DonutTask, MatchaTask)
+    task.kind.name: task for task in (RouterTask, PlotAreaTask, PageTask, SeriesTask, DonutTask, MatchaTask)
 }
 
 
@@ -43,10 +44,10 @@ def task_for(recipe: Recipe) -> type[Task[Any]]:
     return MarkerTask if recipe.head == "boxes" else TASKS[recipe.network]
 
 
-def _examples(recipe: Recipe, tables: BoxTables | None) -> tuple[Sequence[Example], Sequence[str]]:
+def _examples(recipe: Recipe, data: BoxTables | Path | None) -> tuple[Sequence[Example], Sequence[str]]:
     """The user's pictures, and the classes of their boxes."""
-    if not (rows := box_rows(tables or recipe.data)):
-        return annotated(recipe.data) if recipe.data else [], ()
+    if not (rows := box_rows(data)):
+        return annotated(data) if isinstance(data, Path) else [], ()
     if recipe.network not in ("plot-area", "series"):
         raise UsageError(f"boxes can teach only the detectors; {recipe.network} needs the competition's annotations")
     usual = ["marker"] if recipe.network == "series" else PlotAreaTask.kind.Config().labels
@@ -92,7 +93,8 @@ def follow(
     if not accelerator.is_main_process:
         logging.getLogger("chartdata").setLevel(logging.WARNING)
     recipe = recipe if resume else _pinned(recipe, accelerator.num_processes)
-    examples, classes = _examples(recipe, tables)
+    with accelerator.main_process_first():
+        examples, classes = _examples(recipe, tables or (recipe.data and unpacked(recipe.data, out)))
     at = checkpoint.progress(folder / checkpoint.NAME) if resume else None
     if at and at.data != fingerprint(examples):
         raise UsageError(f"{folder} was trained on other pictures: resume with the same data, or use it as --start")

@@ -83,6 +83,8 @@ def true_table(example: Annotated, scene: Scene) -> Table | None:
         return None
     turned = scene.chart_type == "horizontal_bar"
     along, across = (scene.y_axis, scene.x_axis) if turned else (scene.x_axis, scene.y_axis)
+    if scene.source != OURS and scene.series[1:]:  # the competition's data-series cannot tell them apart
+        return None
     found = _generated(scene, along, across) if scene.source == OURS else _published(example)
     if not found or np.isnan(found[1]).all() or np.size(found[1]) > MOST_CELLS:
         return None

@@ -1,4 +1,3 @@
-import io
 
 import pytest
 
@@ -79,11 +78,10 @@ def test_a_faulty_table_is_refused_with_the_cause(tmp_path, saved, cause):
         read_truth(tmp_path)
 
 
-def test_the_report_has_the_worst_first_and_text_stays_text(tmp_path):
+def test_the_report_has_the_worst_first_and_text_stays_text():
     bad = Chart("<script>bad", issues=[Issue("code", "<img src=x>")])
-    scored = [report.Scored(c, tmp_path, "line", {"marks F1": f1}) for c, f1 in ((Chart("good"), 1), (bad, 0.5))]
-    report.write(scored, "set", page := io.StringIO())
-    html = page.getvalue()
+    scored = [report.Scored(c, "line", {"marks F1": f1}) for c, f1 in ((Chart("good"), 1), (bad, 0.5))]
+    html = report.page(scored, "set")
     assert "<script" not in html and "<img" not in html
     assert html.index("0.750") < html.index("&lt;script&gt;bad") < html.index("<h2>good")
 

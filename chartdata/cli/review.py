@@ -1,0 +1,45 @@
+"""chartdata review"""
+
+import webbrowser
+from contextlib import closing, suppress
+from pathlib import Path
+from threading import Thread
+from typing import Annotated
+
+import typer
+
+from chartdata.cli import common
+from chartdata.cli.extract import gathered
+
+
+def review(
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="[INPUT...]", help="Pictures, folders, or a batch's .jsonl.")
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1. 0 takes any that is free.")] = 8417,
+    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+    corrections: common.CorrectionsFile = None,
+    route: common.Route = "auto",
+    device: common.Device = "auto",
+    weights: common.Weights = None,
+    matcha: common.MatchaName = None,
+    chart_type: common.KnownType = None,
+    thorough: common.Thorough = False,
+    ocr: common.Ocr = None,
+) -> None:
+    """Check and correct charts on a local page."""
+    from chartdata.batch.job import Job
+    from chartdata.corrections import Corrections, usual_file
+    from chartdata.review.desk import Desk
+    from chartdata.review.server import listening, server
+
+    inputs, job = gathered(paths) if paths else [], Job(route, device, weights, matcha, chart_type, thorough, ocr)
+    with listening(port) as socket:
+        desk = Desk(job, Corrections(corrections or usual_file()), paths or ())
+        address = f"http://127.0.0.1:{socket.getsockname()[1]}/{desk.key}/"
+        common.say(f"Corrections are saved in {desk.corrections.path}\nThe page is at {address}\nCtrl-C stops it.")
+        if browser:
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        with closing(desk), suppress(KeyboardInterrupt):
+            desk.open(inputs)
+            server(desk).run([socket])

@@ -1,0 +1,134 @@
+"""The file of corrections and approvals. It is keyed by a picture's hash, so they follow it under any name."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from platformdirs import user_data_path
+
+from chartdata.chart import Chart, Source
+from chartdata.errors import ChartdataError, UsageError
+from chartdata.evidence import Box
+from chartdata.io import jsonl
+
+Where = bool | str | os.PathLike[str]  # the usual file, none, or this one
+FORMAT_VERSION, APPLICATION = 1, 0x43484454
+VARIABLE = "CHARTDATA_CORRECTIONS"
+SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS corrections (
+    sha256 TEXT, page INTEGER, box TEXT, chart TEXT, history TEXT, PRIMARY KEY (sha256, page, box));
+CREATE TABLE IF NOT EXISTS uploads (
+    review TEXT, sha256 TEXT, name TEXT, contents BLOB, charts TEXT, PRIMARY KEY (review, sha256));
+CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT);
+PRAGMA application_id = {APPLICATION};
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+def usual_file() -> Path:
+    return Path(os.environ.get(VARIABLE) or user_data_path("chartdata", False) / "corrections.sqlite")
+
+
+def same_place(first: Source, second: Source) -> bool:
+    """Another run can cut a figure a little differently. A chart with no box has its whole page."""
+    if first.page != second.page or not (first.box and second.box):
+        return first.page == second.page and first.box == second.box
+    return first.box.shared_with(second.box) > 0.5 * max(first.box.area, second.box.area)
+
+
+def as_named(stored: Chart, chart: Chart) -> Chart:
+    source = replace(stored.source, file=chart.source.file, path=chart.source.path, held=chart.source.held)
+    return replace(stored, id=chart.id, chart=chart.chart, source=source)
+
+
+def _merged(read: Sequence[Chart], stored: Sequence[Chart]) -> list[Chart]:
+    """Of one page. A corrected chart is kept even if this run cut the page another way and has nothing like it."""
+    charts, left = list[Chart](), [own for own in stored if own.source.page == read[0].source.page]
+    for chart in read:
+        own = next((own for own in left if same_place(own.source, chart.source)), None)
+        left = [other for other in left if other is not own]
+        # One whose edits were all undone matters only to results that were saved with them.
+        charts.append(as_named(own, chart) if own and (own.edits or chart.edits) else chart)
+    if not (left := [as_named(own, read[0]) for own in left if own.edits]):
+        return charts
+
+    def covered(box: Box | None) -> bool:
+        boxes = [own.source.box for own in left]
+        return None in boxes or bool(box and sum(box.shared_with(own) for own in boxes if own) > 0.5 * box.area)
+
+    return left + [chart for chart in charts if chart.edits or (chart.marks and not covered(chart.source.box))]
+
+
+@dataclass
+class Corrections:
+    path: Path | None
+
+    @classmethod
+    def at(cls, where: Where) -> Self:
+        if not isinstance(where, bool) and not Path(where).exists():
+            raise UsageError(f"there is no corrections file {where}")
+        return cls((usual_file() if where else None) if isinstance(where, bool) else Path(where))
+
+    @contextmanager
+    def opened(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
+        """One transaction. A new file is its owner's alone, since it holds their pictures."""
+        assert self.path
+        if writing and not self.path.exists():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.touch(0o600)
+        try:
+            with closing(sqlite3.connect(self.path, timeout=30)) as database, database:
+                kind, version, pages = (
+                    database.execute(f"PRAGMA {name}").fetchone()[0]
+                    for name in ("application_id", "user_version", "page_count")
+                )
+                if pages and kind != APPLICATION:
+                    raise UsageError(f"{self.path} is not a corrections file of chartdata's")
+                if version > FORMAT_VERSION:
+                    raise UsageError(f"{self.path} was written by a newer chartdata; upgrade to read it")
+                if not pages:
+                    database.executescript(SCHEMA)
+                database.execute("PRAGMA secure_delete = ON")
+                if writing:
+                    database.execute("BEGIN IMMEDIATE")
+                yield database
+        except sqlite3.Error as error:
+            raise ChartdataError(f"the corrections in {self.path} cannot be used: {error}") from None
+
+    def of(self, sha256: str) -> list[Chart]:
+        if not (sha256 and self.path and os.access(self.path, os.F_OK)):
+            return []
+        with self.opened() as database:
+            rows = database.execute("SELECT chart FROM corrections WHERE sha256 = ? ORDER BY rowid", [sha256])
+            return [jsonl.as_chart(json.loads(saved)) for (saved,) in rows]
+
+    def applied(self, charts: Iterable[Chart]) -> Iterator[Chart]:
+        """A corrected chart is given as the person left it, whatever this run made of the picture."""
+        page, stored, sha256, added, last = list[Chart](), list[Chart](), None, 0, Chart()
+
+        def finished() -> Iterator[Chart]:
+            nonlocal added
+            merged = _merged(page, stored) if page else []
+            yield from (replace(own, chart=page[0].chart + added + place) for place, own in enumerate(merged))
+            added += len(merged) - len(page)
+            page.clear()
+
+        for chart in charts:
+            another_file = chart.source.sha256 != sha256 or chart.chart <= last.chart
+            if another_file or chart.source.page != last.source.page:
+                yield from finished()
+            if another_file:
+                stored, added = self.of(sha256 := chart.source.sha256), 0
+            last = chart
+            if stored:
+                page.append(chart)
+            else:
+                yield chart
+        yield from finished()

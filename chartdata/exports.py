@@ -1,0 +1,50 @@
+"""Results out, in the format that a file's suffix names, and saved results back in."""
+
+import io
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from chartdata.batch.progress import saved_charts
+from chartdata.chart import Chart
+from chartdata.corrections import Corrections, Where
+from chartdata.errors import UsageError
+from chartdata.files import output_file
+
+Writer = Callable[[Iterable[Chart], BinaryIO], None]
+# By name, so that a format costs nothing until it is used.
+TEXT = {".csv": "io.csv", ".jsonl": "io.jsonl", ".html": "io.html", ".md": "io.markdown"}
+BINARY = {".xlsx": "io.xlsx", ".tar": "io.digitizer", ".zip": "benetech.corrected"}
+
+
+def in_utf8(write: Callable[[Iterable[Chart], TextIO], None], charts: Iterable[Chart], file: BinaryIO) -> None:
+    text = io.TextIOWrapper(file, "utf-8", newline="")
+    try:
+        write(charts, text)
+    finally:
+        text.detach()
+
+
+def writer(name: Path, wide: bool = False) -> Writer:
+    suffix = name.suffix.lower()
+    if suffix not in TEXT | BINARY:
+        raise UsageError(f"cannot write {name}: the name must end in one of {', '.join(TEXT | BINARY)}")
+    if wide and suffix != ".csv":
+        raise UsageError(f"--wide is for .csv, not {suffix}")
+    write = import_module("chartdata." + ("io.wide_csv" if wide else (TEXT | BINARY)[suffix])).write
+    return partial(in_utf8, write) if suffix in TEXT else write
+
+
+def save(charts: Iterable[Chart], path: str | os.PathLike[str], *, wide: bool = False) -> None:
+    """Writes .csv, .jsonl, .html, .md, .xlsx, .tar or .zip. An earlier file stays until the new one is whole."""
+    write = writer(Path(path), wide)
+    with output_file(Path(path)) as file:
+        write([charts] if isinstance(charts, Chart) else charts, file)
+
+
+def load(path: str | os.PathLike[str], *, corrections: Where = True) -> Iterator[Chart]:
+    """The charts of a .jsonl, with your corrections. Runs no network."""
+    return Corrections.at(corrections).applied(saved_charts(Path(path)))

@@ -1,0 +1,151 @@
+"""A chart in a few sentences, computed from its table."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from chartdata.chart import Axis, Chart, Mark, Series
+from chartdata.evidence import NAMES, Direction
+from chartdata.io.trends import course, tendency
+from chartdata.io.wide import wide
+from chartdata.io.wording import kind_of, label_said, listed, said, with_unit
+
+MOST_TRENDS = 4
+Marks = Sequence[tuple[Series, Mark]]
+_TIME = re.compile(r"(1[5-9]|2[01])\d\d")
+_CALENDAR = "jan feb mar apr may jun jul aug sep oct nov dec", "mon tue wed thu fri sat sun", "q1 q2 q3 q4"
+
+
+def _amount(value: float | str, axis: Axis) -> str:
+    says, unit = said(value), axis.unit
+    if unit[-1:] in tuple("$€£¥₹"):
+        return re.sub("^(-?)", lambda sign: sign[0] + unit, says)
+    return says + " " * unit.isalpha() + unit
+
+
+def _opening(chart: Chart) -> str:
+    kind = kind_of(chart)
+    groups = list(dict.fromkeys(series.group for series in chart.series if series.group))
+    names = list(dict.fromkeys(series.name for series in chart.series if series.marks))
+    parts = [f"{len(chart.marks)} point{'s' * bool(chart.marks[1:])}"] if chart.chart_type == "scatter" else []
+    parts += [f"{len(names)} series ({listed(names)})"] if names[1:] else []
+    parts += [f"{len(groups)} groups ({listed(groups)})"] if groups[1:] else []
+    titled = f" titled “{chart.title}”" if chart.title else ""
+    return f"{kind[0].upper()}{kind[1:]}{titled}{', with ' + listed(parts) if parts else ''}."
+
+
+def _axis(name: str, axis: Axis, values: Sequence[float | str], chart: Chart) -> str:
+    shows = f"{with_unit(axis.title, axis)}, " if axis.title else ""
+    if edges := chart.series[0].edges if axis is chart.label_axis else []:
+        return f"The {name} axis shows {shows}from {edges[0]} to {edges[-1]} in {len(edges) - 1} bins."
+    if axis.scale != "date" and not any(isinstance(value, str) for value in values):
+        low, high = (_amount(end(values), axis) for end in (min, max))
+        scaled = " on a log scale" * (axis.scale == "log")
+        span = f"from {low} to {high}" if low != high else f"of {low}"
+        return f"The {name} axis shows {shows}{'with ' * bool(shows)}values {span}{scaled}."
+    labels = [label for label in dict.fromkeys(map(said, values)) if label]
+    if axis.scale == "date":
+        return f"The {name} axis shows {shows}dates from {labels[0]} to {labels[-1]}."
+    named = listed(labels) if labels else "marks without labels"
+    named = f"{len(labels)} categories from {labels[0]} to {labels[-1]}" if labels[6:] else named
+    return f"The {name} axis shows {shows.removesuffix(', ')}{': ' * bool(shows)}{named}."
+
+
+def _extremes(chart: Chart, pairs: Marks, axis: Axis, owner: str) -> str:
+    """Marks that the pixels cannot tell apart are named together."""
+    several, parts = len({series.name for series, _ in pairs}) > 1, list[str]()
+
+    def where(series: Series, mark: Mark) -> str:
+        label = chart.label_of(mark)
+        place = label_said(chart, label) if isinstance(label, str) else f"at {_amount(label, chart.label_axis)}"
+        return ", ".join(filter(None, [series.name * several, series.group, place]))
+
+    values = [chart.value_of(mark) for _, mark in pairs]
+    if min(values) == max(values):
+        return ""
+    for word, end in (("highest", max(values)), ("lowest", min(values))):
+        own = [
+            (s, m) for s, m in pairs if abs(chart.value_of(m) - end) <= (m.origin != "printed") * (m.precision or 0) / 2
+        ]
+        places = list(dict.fromkeys(where(*pair) for pair in own))
+        shown = "; ".join(places[:2]) + f"; and {len(places) - 2} more" * bool(places[2:])
+        about = "about " * any(mark.is_estimate for _, mark in own)
+        parts.append(f"{word} {owner * (not parts)}is {about}{_amount(end, axis)} ({shown})")
+    return f"The {parts[0]} and the {parts[1]}."
+
+
+def _in_time(labels: Sequence[float | str]) -> bool:
+    """Only along these do bars have a trend: the order of other categories is the author's choice."""
+    says = [said(label).lower() for label in labels]
+    years = [int(year[0]) for label in says if len(label) < 12 and (year := _TIME.search(label))]
+    if len(years) == len(says):
+        return years == sorted(years) and years[0] < years[-1]
+    calendars = ([names.split().index(s[:3]) for s in says if s[:3] in names.split()] for names in _CALENDAR)
+    return any(len(places) == len(says) > 2 and places == sorted(set(places)) for places in calendars)
+
+
+def _trend(chart: Chart, series: Series, marks: Sequence[Mark]) -> str:
+    labels, values = [chart.label_of(mark) for mark in marks], [chart.value_of(mark) for mark in marks]
+    noise = min((mark.precision or 0) * mark.is_estimate for mark in marks)
+    if series.kind == "points":
+        return "" if chart.label_axis.scale == "category" else tendency(labels, values, noise)
+    backwards = series.kind != "line" and _in_time(labels[::-1])  # as horizontal bars often run
+    if not (series.kind == "line" or backwards or _in_time(labels)):
+        return ""
+    says, values = [said(label) for label in labels][:: -1 if backwards else 1], values[:: -1 if backwards else 1]
+    if not (goes := course(says, values, noise)):
+        return ""
+    first, last = (_amount(values[end], chart.value_axis(series)) for end in (0, -1))
+    return goes if goes == "stays level" else f"{goes}, from {first} at {says[0]} to {last} at {says[-1]}"
+
+
+def _trends(chart: Chart) -> Iterator[str]:
+    drawn = [series for series in chart.series if series.marks]
+    for series in drawn if len(drawn) <= MOST_TRENDS else ():
+        if goes := _trend(chart, series, series.marks):
+            name = series.name or ("The line" if series.kind == "line" else "The value")
+            name = name if name[0].isalpha() else f"Series {name}"
+            yield f"{name}{f' in {series.group}' * bool(series.group)} {goes}."
+
+
+def provenance(chart: Chart) -> str:
+    estimates = [mark for mark in chart.marks if mark.is_estimate]
+    if not estimates:
+        how = "counted" if chart.chart_type == "dot" else "as printed on the chart"
+        typed = [mark.origin == "edited" for mark in chart.marks]
+        return f"The values {'were typed in' if all(typed) else f'are {how}' + ', or were typed in' * any(typed)}."
+    guessed = sum(mark.origin == "model" for mark in estimates)
+    how = (
+        "a model's reading of" if guessed == len(estimates) else "measured or read from" if guessed else "measured from"
+    )
+    if len(estimates) == len(chart.marks):
+        return f"The values are estimates, {how} the picture."
+    are = "are estimates" if estimates[1:] else "is an estimate"
+    return f"Of the {len(chart.marks)} values, {len(estimates)} {are}, {how} the picture."
+
+
+def _sentences(chart: Chart) -> Iterator[str]:
+    pairs = chart.in_order()
+    along: Direction = "y" if chart.turned else "x"
+    yield _opening(chart)
+    yield _axis(NAMES[along], chart.label_axis, [row.label for row in wide(chart).rows], chart)
+    sides = [own for right in (False, True) if (own := [pair for pair in pairs if pair[0].second_axis == right])]
+    for own in sides:
+        name = (
+            ("right" if own[0][0].second_axis else "left")
+            if chart.second_y_axis
+            else NAMES["x" if chart.turned else "y"]
+        )
+        axis = chart.value_axis(own[0][0])
+        yield _axis(name, axis, [chart.value_of(mark) for _, mark in own], chart)
+        yield _extremes(chart, own, axis, "segment " if chart.is_stacked else "value ")
+    yield from _trends(chart)
+    yield "Error bars are drawn." if any(mark.error_minus or mark.error_plus for mark in chart.marks) else ""
+    yield provenance(chart)
+    yield "The reading is uncertain and has not been checked." if chart.status != "ok" else ""
+
+
+def description(chart: Chart) -> str:
+    if chart.marks:
+        return " ".join(filter(None, _sentences(chart)))
+    titled = f" titled “{chart.title}”" if chart.title else ""
+    return f"No values were read from this {kind_of(chart)}{titled}."

@@ -1,0 +1,65 @@
+"""Where each mark goes when a chart is drawn again from its table."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from chartdata.chart import Chart, Mark
+from chartdata.io import wording
+from chartdata.io.wide import Row, Wide, wide
+
+
+class Placed(NamedTuple):
+    mark: Mark
+    group: str
+    at: float  # a number, a day's ordinal, or a place among the categories
+    base: float  # where a bar starts
+
+
+@dataclass
+class Layout:
+    table: Wide
+    series: list[list[Placed]]
+    categories: list[str]
+    dated: bool
+    width: float  # of a bar
+
+
+def _day(chart: Chart, row: Row) -> float | None:
+    """A line's labels are as printed, so its days come from its pixels."""
+    mark, scale = next(iter(row.marks.values())), chart.label_axis.calibration
+    try:
+        return date.fromisoformat(str(row.label)).toordinal()
+    except ValueError:
+        return scale.value(mark.pixel[0]) if scale and mark.pixel else None
+
+
+def _places(table: Wide) -> tuple[list[float], list[str], bool]:
+    chart, rows = table.chart, table.rows
+    if len(numbers := [row.label for row in rows if not isinstance(row.label, str)]) == len(rows):
+        return list(numbers), [], False
+    if chart.label_axis.scale == "date" and len(days := [d for row in rows if (d := _day(chart, row))]) == len(rows):
+        return days, [], True
+    shared = chart.chart_type == "scatter"  # many points can stand over one category
+    keys = [(row.group, row.label, 0 if shared else number) for number, row in enumerate(rows)]
+    order = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+    names = [f"{group} " * bool(group) + wording.label_said(chart, label) for group, label, _ in order]
+    return [order[key] for key in keys], names, False
+
+
+def layout(chart: Chart) -> Layout:
+    table, stacked, heights = wide(chart), chart.is_stacked, defaultdict[tuple[float, bool], float](float)
+    places, categories, dated = _places(table)
+    barred = [number for number, series in enumerate(table.series) if series.kind == "bars"]
+    width = (1 if any(series.edges for series in table.series) else 0.8) / (1 if stacked else max(len(barred), 1))
+    found: list[list[Placed]] = [[] for _ in table.series]
+    for row, at in zip(table.rows, places, strict=True):
+        for number, mark in sorted(row.marks.items()):
+            value, is_bar = chart.value_of(mark), number in barred
+            shift = (barred.index(number) - (len(barred) - 1) / 2) * width if is_bar and not stacked else 0
+            found[number].append(Placed(mark, row.group, at + shift, heights[at, value < 0] * is_bar))
+            heights[at, value < 0] += value * (stacked and is_bar)
+    groups = {group: order for order, group in enumerate(dict.fromkeys(row.group for row in table.rows))}
+    found = [sorted(placed, key=lambda own: (groups[own.group], own.at)) for placed in found]
+    return Layout(table, found, categories, dated, width)

@@ -1,0 +1,32 @@
+"""The picture that a result was read from."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from chartdata.chart import Chart
+from chartdata.errors import ImageError
+from chartdata.io import images
+from chartdata.skew import straightened
+
+
+@lru_cache(maxsize=1)  # a document is asked for once for each of its charts
+def _hashed(held: Path | bytes, _changed: int) -> tuple[bytes, str]:
+    data = images.read_file(held) if isinstance(held, Path) else held
+    return data, images.digest(data)
+
+
+def contents(chart: Chart) -> bytes:
+    if not (held := chart.source.held) or (isinstance(held, Path) and not held.is_file()):
+        raise ImageError("the picture was not found")
+    data, sha256 = _hashed(held, held.stat().st_ctime_ns if isinstance(held, Path) else 0)
+    if sha256 != chart.source.sha256:
+        raise ImageError("the picture has changed since it was read")
+    return data
+
+
+def picture_of(chart: Chart) -> np.ndarray:
+    """Upright and straightened, so that the chart's pixels are its pixels."""
+    pixels = next(images.decode(contents(chart), chart.source.page - 1))
+    return straightened(pixels, chart.evidence.skew) if chart.evidence else pixels

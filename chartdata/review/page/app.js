@@ -1,0 +1,163 @@
+// Puts the page together, and listens for files and keys.
+
+import { axesPanel } from "./axes.js";
+import { openExport } from "./dialogs.js";
+import { $, counted, h, icon, iconButton, render } from "./dom.js";
+import { bringIntoView, goTo, picturePanel, saveMove } from "./picture.js";
+import { redrawPanel } from "./redraw.js";
+import { approve, choose, edit, inTurn, list, load, refresh, remove, show, state, step, tell, travel, upload } from "./state.js";
+import { cellAt, tablePanel } from "./table.js";
+
+const TYPES = { vertical_bar: "Vertical bars", horizontal_bar: "Horizontal bars", line: "Lines", dot: "Dot plot", scatter: "Scatter plot", "": "Not a chart" };
+const WINDOW = 150; // of the list's entries, on each side of the current one
+let before = {};
+
+const pill = (chart) => h("span", { class: `pill ${chart.state}` }, chart.state);
+
+function entries() {
+  const wanted = $("filter").value.toLowerCase();
+  const found = state.charts.filter((chart) => `${chart.name} ${chart.state}`.toLowerCase().includes(wanted));
+  const first = Math.max(found.findIndex((chart) => chart.number === state.number) - WINDOW, 0);
+  const shown = found.slice(first, first + 2 * WINDOW);
+  const stop = shown.find((chart) => chart.number === state.number) ?? shown[0];
+  const onkeydown = async (event) => {
+    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const next = by && !event.altKey && found[found.findIndex((chart) => chart.number === Number(event.target.value)) + by];
+    if (!next) return;
+    event.preventDefault();
+    await show(next.number);
+    $("list").querySelector("[aria-current]")?.focus();
+  };
+  const entry = (chart) =>
+    h("li", null, h("button", { value: String(chart.number), title: chart.name, tabindex: chart === stop ? 0 : -1, "aria-current": chart.number === state.number && "true", onclick: () => show(chart.number), onkeydown },
+      h("span", { class: "name" }, chart.name, h("small", null, chart.type ? TYPES[chart.type] : "No chart", chart.edited && chart.state !== "approved" && ", edited")), pill(chart)));
+  return [shown.map(entry), found.length > shown.length && h("li", { class: "blank" }, `${found.length - shown.length} more are not shown. Find them by name.`)];
+}
+
+function readAs({ target }) {
+  tell("Reading it again…");
+  edit({ kind: "read_as", chart_type: target.value || null }, "Read again. Undo brings back the earlier reading and its corrections.");
+}
+
+// A cell that is still being typed in is saved first, and if it is refused, nothing is approved.
+function approveAsShown() {
+  const { activeElement } = document;
+  const typing = activeElement.unsaved;
+  activeElement.blur();
+  (activeElement.id === "approve" ? activeElement : $("chart")).focus();
+  approve(() => typing && $("fault").textContent);
+}
+
+function heading(view) {
+  const uploaded = state.charts.find((chart) => chart.number === state.number)?.uploaded;
+  const readable = view.state !== "failed";
+  return h("div", { class: "heading" },
+    h("h2", { title: view.name }, view.name),
+    pill(view),
+    h("span", { class: "grow" }),
+    readable && h("select", { "aria-label": "Chart type", value: view.type ?? "", onchange: readAs }, Object.entries(TYPES).map(([value, says]) => h("option", { value }, says))),
+    readable && ["undo", "redo"].map((way) => iconButton(way, way === "undo" ? "Undo" : "Redo", () => travel(way), { "aria-disabled": String(!view[way]) })),
+    uploaded && h("button", { class: "quiet", onclick: remove }, "Remove"),
+    readable && h("button", { id: "approve", class: "primary", onclick: approveAsShown, "aria-keyshortcuts": "Control+Enter" }, icon("tick"), view.state === "approved" ? "Next" : "Approve"));
+}
+
+function issues(view) {
+  const point = (issue, number) => () => (goTo(issue.place), choose({ issue: number }));
+  const item = (issue, number) => {
+    const says = [h("span", { class: "badge" }, number + 1), " ", issue.sentence];
+    return h("li", null, issue.place ? h("button", { onclick: point(issue, number), "aria-pressed": String(state.issue === number), title: "Show the place" }, says) : h("span", null, says));
+  };
+  return view.issues.length > 0 && h("ul", { class: "issues", "aria-label": "What to look at" }, view.issues.map(item));
+}
+
+function welcome() {
+  const busy = state.waiting || state.adding;
+  return h("div", { class: "welcome" },
+    h("img", { src: "icon.svg", alt: "", width: 56, height: 56 }),
+    h("h2", null, busy ? "Reading…" : "Drop a chart here"),
+    h("p", null, "Or paste one. It is read on this computer, and goes nowhere else."),
+    h("button", { class: "primary", onclick: () => $("files").click() }, "Choose pictures"));
+}
+
+function workspace(view) {
+  return h("div", { class: `panels ${view.type ? "" : "alone"}`, key: state.number },
+    h("div", { class: "column" }, picturePanel(), view.type && axesPanel()),
+    view.type && h("div", { class: "column" }, redrawPanel(), tablePanel()));
+}
+
+function progress() {
+  const count = (wanted) => state.charts.filter((chart) => chart.state === wanted).length;
+  const left = state.waiting + (state.adding ?? 0);
+  const done = state.charts.length ? `${count("check")} to check · ${count("approved")} of ${state.charts.length} approved` : "";
+  return [done, left > 0 && `reading ${counted(left, "file")}…`].filter(Boolean).join(" · ");
+}
+
+function paint() {
+  const { view, number, row } = state;
+  if (row !== before.row) bringIntoView(view?.rows[row]?.anchor.pixel);
+  document.title = view ? `${view.name} · chartdata review` : "chartdata review";
+  document.body.classList.toggle("empty", !state.charts.length);
+  $("progress").textContent = progress();
+  $("open-export").disabled = !state.charts.length;
+  render($("list"), entries());
+  // The drawings are made for the room that they have, which is known only once they are in the page.
+  for (let pass = view === before.view ? 1 : 0; pass < 2; pass++) render($("chart"), view ? [heading(view), issues(view), workspace(view)] : welcome());
+  if (number !== before.number) $("list").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  const followed = row !== before.row && row !== null;
+  before = { view, number, row };
+  if (!followed) return;
+  const [line, { activeElement }] = [$("rows").children[row], document];
+  const { top, bottom } = line.getBoundingClientRect();
+  const pane = line.closest(".scroll");
+  const room = pane.getBoundingClientRect();
+  pane.scrollTop += Math.min(top - room.top - 34, Math.max(bottom - room.bottom, 0));
+  if (activeElement.dataset.cell && !activeElement.unsaved) cellAt(row, activeElement.dataset.cell)?.focus(); // its row may have moved
+}
+
+function onkeydown(event) {
+  if (document.querySelector("dialog[open]")) return;
+  const [command, key] = [(event.ctrlKey || event.metaKey) && !event.altKey, event.key.toLowerCase()];
+  const typing = event.target.unsaved || event.target.closest("form, nav input");
+  const by = event.altKey && { arrowdown: 1, arrowup: -1 }[key];
+  if (key === "escape") document.querySelector(".series details[open] summary")?.click();
+  if (!(by || (command && (key === "enter" || (["z", "y"].includes(key) && !typing))))) return;
+  event.preventDefault();
+  saveMove();
+  if (key === "enter") return approveAsShown();
+  if (!by) return travel(key === "y" || event.shiftKey ? "redo" : "undo");
+  $("chart").focus();
+  step(by);
+}
+
+function takeFiles(event, files) {
+  document.body.classList.remove("dropping");
+  if (!files.length) return;
+  event.preventDefault();
+  upload([...files]);
+}
+
+async function watch() {
+  const wanted = Number(location.hash.slice(1));
+  const known = state.charts.length;
+  await inTurn(async () => {
+    await list();
+    if (state.number === null && state.charts.length) await load((state.charts.find((chart) => chart.number === wanted) ?? state.charts[0]).number);
+  }) && state.waiting && setTimeout(watch, known ? 1000 : 300);
+}
+
+document.addEventListener("refresh", paint);
+document.addEventListener("keydown", onkeydown);
+document.addEventListener("paste", (event) => !(event.target.localName === "input" && event.clipboardData.getData("text")) && takeFiles(event, event.clipboardData.files));
+document.addEventListener("drop", (event) => (event.preventDefault(), takeFiles(event, event.dataTransfer.files)));
+document.addEventListener("dragover", (event) => (event.preventDefault(), document.body.classList.add("dropping")));
+document.addEventListener("dragleave", () => document.body.classList.remove("dropping"));
+document.addEventListener("click", ({ target }) => document.querySelectorAll(".series details[open]").forEach((menu) => (menu.open = menu.contains(target))));
+addEventListener("resize", refresh);
+document.addEventListener("toggle", refresh, true);
+$("files").onchange = (event) => (takeFiles(event, event.target.files), (event.target.value = ""));
+$("add").onclick = () => $("files").click();
+$("open-export").onclick = openExport;
+$("open-help").onclick = () => $("help").showModal();
+$("filter").oninput = refresh;
+$("fault").onclick = () => tell("");
+watch();

@@ -1,0 +1,84 @@
+// Describes elements, and brings the page into line with a description. Text is never parsed as markup.
+
+const SVG = "http://www.w3.org/2000/svg";
+const PROPERTIES = new Set(["value", "checked"]);
+const described = new WeakMap();
+
+export const $ = (id) => document.getElementById(id);
+export const h = (tag, props, ...children) => ({ tag, props: props ?? {}, children });
+
+// A hidden child keeps its place as empty text, so that its siblings keep their elements, and so their focus.
+const flat = (children) => children.flat(Infinity).map((child) => (child?.tag ? child : String(child || (child === 0 ? 0 : ""))));
+
+function patch(element, { props, children }) {
+  const before = described.get(element) ?? {};
+  described.set(element, props);
+  render(element, children);
+  for (const name of new Set([...Object.keys(before), ...Object.keys(props)])) {
+    const value = props[name];
+    if (name.startsWith("on")) element[name] = value ?? null;
+    else if (PROPERTIES.has(name)) {
+      if (!element.unsaved && element[name] !== value) element[name] = value ?? "";
+    } else if (name === "key" || value === before[name]) continue;
+    else if (value === false || value == null) element.removeAttribute(name);
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+}
+
+export function render(parent, children) {
+  const wanted = flat([children]);
+  const present = [...parent.childNodes];
+  wanted.forEach((child, place) => {
+    let node = present[place];
+    const fits = child.tag
+      ? node?.localName === child.tag && described.get(node).key === child.props.key
+      : node?.nodeType === Node.TEXT_NODE;
+    if (!fits) {
+      const space = child.tag === "svg" ? SVG : parent.namespaceURI;
+      node = child.tag ? document.createElementNS(space, child.tag) : document.createTextNode("");
+      parent.insertBefore(node, present[place] ?? null);
+      present[place]?.remove();
+    }
+    if (child.tag) patch(node, child);
+    else if (node.data !== child) node.data = child;
+  });
+  present.slice(wanted.length).forEach((node) => node.remove());
+}
+
+// A text box that is saved on Enter or on leaving it. Until then, nothing overwrites what is being typed.
+export function field(props, save) {
+  const commit = async ({ target }) => {
+    const says = target.value;
+    if (!target.unsaved || target.saving === says) return;
+    target.saving = says;
+    if (says !== props.value) await save(says);
+    target.saving = undefined;
+    if (target.value !== says) return;
+    target.unsaved = false;
+    target.value = described.get(target).value;
+  };
+  const onkeydown = (event) => {
+    if (event.key === "Enter" && !event.isComposing) commit(event);
+    if (event.key === "Escape") Object.assign(event.target, { unsaved: false, value: props.value });
+    props.onkeydown?.(event);
+  };
+  const oninput = ({ target }) => (target.unsaved = true);
+  return h("input", { autocomplete: "off", spellcheck: "false", ...props, oninput, onkeydown, onblur: commit });
+}
+
+const ICONS = {
+  undo: "M9 14 4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
+  redo: "m15 14 5-5-5-5M20 9H10a6 6 0 0 0 0 12h3",
+  plus: "M12 5v14M5 12h14",
+  minus: "M5 12h14",
+  fit: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
+  cross: "m7 7 10 10M17 7 7 17",
+  tick: "m5 13 4 4L19 7",
+};
+
+export const icon = (name) => h("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));
+
+export const iconButton = (name, label, onclick, props) =>
+  h("button", { type: "button", class: "quiet square", "aria-label": label, title: label, onclick, ...props }, icon(name));
+
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

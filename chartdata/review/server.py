@@ -1,0 +1,147 @@
+"""The page's requests, and the server that answers them on loopback."""
+
+import io
+import mimetypes
+import socket
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Literal
+
+import cv2
+import uvicorn
+from fastapi import Body, Depends, FastAPI, HTTPException, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from chartdata.chart import Chart
+from chartdata.errors import ChartdataError, UsageError
+from chartdata.exports import writer
+from chartdata.io.images import as_png
+from chartdata.io.original import picture_of
+from chartdata.review.desk import Desk
+from chartdata.review.edits import Edit, ReadAs
+from chartdata.review.guard import guarded
+from chartdata.review.history import History, changing, history_of
+from chartdata.review.ticks import borrowed
+from chartdata.review.views import View, view
+
+LONGEST_SIDE = 4000  # of a picture as it is sent
+
+
+def _routes(api: FastAPI, desk: Desk) -> None:
+    def chart_at(number: int) -> Chart:
+        if not (entry := desk.entries.get(number)):
+            raise HTTPException(404, "That chart is not open. Reload the page.")
+        return entry.chart
+
+    def change(number: int, step: Callable[[History], None]) -> View:
+        with changing(desk.corrections, chart_at(number)) as history:
+            step(history)
+            shown = view(history)  # a chart that cannot be shown is not saved
+        desk.changed(number, shown)
+        return shown
+
+    @api.get("/charts")
+    def listed(after: Annotated[int, Query(ge=0)] = 0) -> View:
+        state = {"started": desk.started, "waiting": desk.waiting, "fault": desk.fault}
+        return state | {"charts": desk.listed(after), "file": str(desk.corrections.path)}
+
+    @api.post("/uploads")
+    async def upload(request: Request, name: Annotated[str, Query(max_length=1000)]) -> list[int]:
+        return await run_in_threadpool(desk.upload, name, await request.body())
+
+    @api.get("/charts/{number}")
+    def shown(number: int) -> View:
+        found = view(history_of(desk.corrections, chart_at(number)))
+        desk.changed(number, found)
+        return found
+
+    @api.delete("/charts/{number}")
+    def remove(number: int) -> None:
+        chart_at(number)
+        desk.remove(number)
+
+    @api.get("/charts/{number}/picture")
+    def picture(number: int) -> Response:
+        pixels = picture_of(chart_at(number))
+        if (shrink := LONGEST_SIDE / max(pixels.shape)) < 1:
+            pixels = cv2.resize(pixels, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+        return Response(as_png(pixels), media_type="image/png")
+
+    @api.post("/charts/{number}/edits")
+    def edit(number: int, edit: Annotated[Edit, Body()]) -> View:
+        readings = []
+        if isinstance(edit, ReadAs) and edit.chart_type:
+            before = history_of(desk.corrections, chart_at(number))
+            readings = [] if before.reading(edit) else [desk.extractor.measure_as(before.readings[0], edit.chart_type)]
+
+        def step(history: History) -> None:
+            history.readings += readings
+            history.make(edit)
+
+        return change(number, step)
+
+    @api.post("/charts/{number}/lend")
+    def lend(number: int, others: Annotated[list[int], Body()]) -> View:
+        source, refused = history_of(desk.corrections, chart_at(number)).chart(), []
+        for other in dict.fromkeys(others):
+            try:
+                change(other, lambda history: history.make(borrowed(source, history.chart())))
+            except UsageError as error:
+                refused.append(f"{chart_at(other).name}: {error}.")
+        return {"refused": refused}
+
+    @api.post("/charts/{number}/{way}")
+    def step(number: int, way: Literal["undo", "redo"]) -> View:
+        return change(number, getattr(History, way))
+
+    @api.get("/export")
+    def export(suffix: str, wide: bool = False, number: int | None = None) -> Response:
+        if number is None and desk.waiting:
+            raise UsageError("Some files are still being read. Export them all when that is done.")
+        charts = desk.charts() if number is None else [history_of(desk.corrections, chart_at(number)).chart()]
+        writer(Path(f"charts.{suffix}"), wide)(charts, saved := io.BytesIO())
+        return Response(
+            saved.getvalue(), media_type="application/octet-stream", headers={"Content-Disposition": "attachment"}
+        )
+
+
+def application(desk: Desk) -> ASGIApp:
+    """All lies below a secret path, since other users of a machine can reach its loopback."""
+
+    def same_run(started: str | None = None) -> None:
+        if started not in (None, desk.started):
+            raise HTTPException(409, "chartdata review was started again. Reload the page.")
+
+    api = FastAPI(openapi_url=None, dependencies=[Depends(same_run)])
+    _routes(api, desk)
+    api.add_exception_handler(ChartdataError, lambda _, error: JSONResponse({"detail": str(error)}, 422))
+    api.add_exception_handler(OSError, lambda _, error: JSONResponse({"detail": str(error)}, 500))
+    api.add_exception_handler(
+        RequestValidationError, lambda *_: JSONResponse({"detail": "That is too long or malformed."}, 422)
+    )
+    mimetypes.add_type("text/javascript", ".js")  # Windows can have it as text/plain
+    app = FastAPI(openapi_url=None)
+    app.mount(f"/{desk.key}/api", api)
+    app.mount(f"/{desk.key}", StaticFiles(directory=Path(__file__).with_name("page"), html=True))
+    app.add_exception_handler(
+        404, lambda *_: PlainTextResponse("Open the whole address that chartdata review printed.", 404)
+    )
+    return guarded(app)
+
+
+def listening(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise UsageError(f"cannot listen on port {port} ({error.strerror}); choose another with --port") from None
+
+
+def server(desk: Desk) -> uvicorn.Server:
+    settings = uvicorn.Config(
+        application(desk), log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=3
+    )
+    return uvicorn.Server(settings)

@@ -1,0 +1,91 @@
+"""A chart as the page shows it."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from chartdata.chart import Chart
+from chartdata.errors import ImageError
+from chartdata.evidence import Box, Side
+from chartdata.io import wording
+from chartdata.io.layout import layout
+from chartdata.io.original import contents
+from chartdata.review import ticks
+from chartdata.review.history import History
+
+View = dict[str, Any]
+# Where a sentence speaks of the command line, the page has its own means.
+ADVICE = {"; pass --type if that is wrong.": "; choose another above if that is wrong."}
+
+
+def summary(chart: Chart) -> View:
+    state = "approved" if chart.approved else chart.status
+    return {"name": chart.name, "state": state, "edited": bool(chart.edits), "type": chart.chart_type}
+
+
+def _rows(chart: Chart) -> Iterator[View]:
+    for series, mark in chart.in_order():
+        anchor = {"series": series.name, "group": series.group, "pixel": mark.pixel, "x": mark.x, "y": mark.y}
+        cells = {"label": chart.label_of(mark), "value": chart.value_of(mark)}
+        cells |= {side: getattr(mark, side) for side in wording.ERRORS}
+        yield {"anchor": anchor, "origin": mark.origin} | {name: wording.said(cell) for name, cell in cells.items()}
+
+
+def _drawing(chart: Chart) -> View:
+    shown, rows = layout(chart), {id(mark): row for row, (_, mark) in enumerate(chart.in_order())}
+    series = [
+        {
+            "name": series.name,
+            "kind": series.kind,
+            "colour": series.plain_colour,
+            "side": "y2" if series.second_axis else "x" if chart.turned else "y",
+            "marks": [
+                {"row": rows[id(own.mark)], "group": own.group, "at": own.at, "base": own.base}
+                | {"value": chart.value_of(own.mark), "errors": [own.mark.error_minus or 0, own.mark.error_plus or 0]}
+                for own in placed
+            ],
+        }
+        for series, placed in zip(shown.table.series, shown.series, strict=True)
+    ]
+    return {"series": series, "categories": shown.categories, "dated": shown.dated, "width": shown.width}
+
+
+def _axis(chart: Chart, side: Side) -> View:
+    axis = chart.axes[side]
+    used = [pixel for pixel, _ in axis.calibration.ticks] if axis.calibration else []
+    shown = {"side": side, "title": axis.title, "scales": ticks.scales(chart, side), "used": used}
+    return shown | {"typed": ticks.editable(chart, side).model_dump()}
+
+
+def _picture(chart: Chart) -> View:
+    try:
+        contents(chart)
+    except ImageError as error:
+        return {"fault": f"Not shown: {error}. Add {chart.source.file or 'it'} here to see it." * bool(chart.evidence)}
+    if not (evidence := chart.evidence):
+        return {"fault": ""}
+    size = evidence.width, evidence.height
+    return {"size": size, "frame": evidence.panel or Box(0, 0, *size), "area": evidence.area}
+
+
+def _sentence(says: str) -> str:
+    for command_line, page in ADVICE.items():
+        says = says.replace(command_line, page)
+    return says
+
+
+def view(history: History) -> View:
+    chart = history.chart()
+    return summary(chart) | {
+        "title": chart.title,
+        "description": chart.describe(),
+        "issues": [asdict(issue) | {"sentence": _sentence(issue.sentence)} for issue in chart.issues],
+        "picture": _picture(chart),
+        "turned": chart.turned,
+        "headings": {"label": wording.label_heading(chart), "value": wording.value_heading(chart)},
+        "rows": list(_rows(chart)),
+        "drawing": _drawing(chart),
+        "axes": [_axis(chart, side) for side in chart.axes if chart.chart_type],
+        "undo": len(history.edits),
+        "redo": len(history.undone),
+    }

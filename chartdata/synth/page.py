@@ -1,0 +1,193 @@
+"""A page of a paper, a book or a slide, with figures among its text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from chartdata.evidence import Box
+from chartdata.measure.margins import page_colour, trimmed
+from chartdata.synth import text
+from chartdata.synth.degrade import degrade
+from chartdata.synth.dice import Dice
+from chartdata.synth.lettering import Pen
+from chartdata.synth.looks import any_colour, blend, grey
+from chartdata.synth.page_tables import set_table
+from chartdata.synth.sheet import Sheet
+
+Figures = Callable[[bool], np.ndarray]  # gives a chart, or else some other picture
+SIZES = {(700, 990): 5, (720, 930): 5, (600, 900): 1.5, (990, 700): 1, (960, 540): 0.7, (760, 760): 0.5}
+FAMILIES = {"times": 5, "tex": 5, "grotesque": 3, "officeserif": 2, "office": 2, "book": 1, "dejavu": 1, "webserif": 1}
+
+
+@dataclass
+class _Setter:
+    """Each method sets one block at the top of the room that it is given, and returns where it ends."""
+
+    sheet: Sheet
+    figures: Figures
+    leading: float
+    fit: str
+    tables: float  # their weight among the blocks
+
+    def prose(self, room: Box) -> float:
+        return self.sheet.paragraph(room, self.sheet.dice.randint(2, 12), self.sheet.pen, self.leading, self.fit)
+
+    def heading(self, room: Box) -> float:
+        dice = self.sheet.dice
+        pen = replace(self.sheet.bold(dice.choice([1, 1.2, 1.5])), colour=any_colour(dice, (0, 0.5), (0, 1)))
+        return self.sheet.paragraph(room, 1, pen, 1.5, "left")
+
+    def listing(self, room: Box) -> float:
+        """Code, a list, or a table of contents."""
+        sheet, dice = self.sheet, self.sheet.dice
+        pen = replace(sheet.pen, family=dice.choice(["texmono", "typewriter", sheet.pen.family]))
+        lines, numbered = min(dice.randint(2, 16), int(room.height / pen.size / self.leading)), dice.chance(0.25)
+        whole = room._replace(bottom=room.top + lines * pen.size * self.leading + 3)
+        if dice.chance(0.35):
+            sheet.rectangle(
+                whole, *dice.choice([(grey(0), 1), (blend(any_colour(dice, (0, 1), (0, 1)), grey(1), 0.85), -1)])
+            )
+        for top in np.arange(lines) * pen.size * self.leading + room.top + 2:
+            sheet.words(pen, room.left + pen.size * dice.choice([1, 1, 3, 5]), top, room.width * dice.uniform(0.1, 0.7))
+            if numbered:
+                sheet.stamp(pen.coverage(str(dice.randint(1, 300)))[0], room.right - 2.5 * pen.size, top - pen.size)
+        return whole.bottom
+
+    def equation(self, room: Box) -> float:
+        dice, pen = self.sheet.dice, replace(self.sheet.pen, face="italic")
+        ink = pen.coverage(" = ".join(text.formula(dice) for _ in range(dice.randint(2, 4))))[0][:, : int(room.width)]
+        self.sheet.stamp(ink, room.left + (room.width - ink.shape[1]) / 2, room.top)
+        return room.top + len(ink)
+
+    def caption(self, room: Box) -> float:
+        dice, pen = self.sheet.dice, self.sheet.pen.scaled(self.sheet.dice.choice([0.85, 1]))
+        pen = replace(pen, face=dice.choice(["regular", "regular", "italic", "bold"]))
+        fit = dice.choice([self.fit, "centred"])
+        return self.sheet.paragraph(room, dice.choice([1, 1, 1, 2, 2, 3, 5]), pen, self.leading, fit)
+
+    def table(self, room: Box) -> float:
+        return set_table(self.sheet, room._replace(top=self.caption(room) + 0.6 * self.sheet.pen.size))
+
+    def picture(self, room: Box, is_chart: bool) -> float:
+        """A chart's box holds its ink and its backdrop, without the margins that vanish in the page."""
+        sheet, dice, pixels = self.sheet, self.sheet.dice, self.figures(is_chart)
+        on_white, margin = page_colour(pixels).min() > 245, 0
+        if on_white:
+            pixels, margin = trimmed(pixels), dice.choice([0, 0, 3, 8, 15])
+        wide, high = pixels.shape[1] * dice.uniform(0.88, 1.15), pixels.shape[0]
+        scale = min((room.width - 2 * margin) / wide, (room.height - 2 * margin) / high)
+        width, height = int(wide * scale), int(high * scale)
+        if min(width, height) < (70 if is_chart else 16):
+            return room.top
+        left, top = int(room.left + (room.width - width) / 2), int(room.top + margin)
+        window = sheet.pixels[top : top + height, left : left + width]
+        small = cv2.resize(pixels, window.shape[1::-1], interpolation=cv2.INTER_AREA)
+        window[:] = np.minimum(window, small) if on_white else small
+        box = Box(left, top, left + width, top + height)
+        if dice.chance(0.12):
+            sheet.rectangle(Box.enclosing([box], margin + 2), grey(dice.uniform(0, 0.7)))
+        if is_chart:
+            sheet.note("chart", box)
+        return box.bottom + margin
+
+    def figure(self, room: Box) -> float:
+        dice, size = self.sheet.dice, self.sheet.pen.size
+        above, share = dice.chance(0.15), dice.uniform(0.45 if room.width > 400 else 0.8, 1)
+        top = self.caption(room) + dice.uniform(0.3, 1.5) * size if above else room.top
+        across = dice.weighted({1: 8, 2: 2.5, 3: 0.4}) if room.width > 400 else 1
+        cell, are_charts = room.width * (share if across == 1 else 1) / across, dice.chance(0.72)
+        left = room.left + (room.width - cell * across) * dice.choice([0.5, 0.5, 0.5, 0, 1])
+        for _ in range(dice.choice([1, 1, 2]) if across > 1 else 1):
+            bottom = min(room.bottom - 2 * size, top + dice.uniform(230, 480))
+            cells = [Box(left + n * cell + 4, top, left + (n + 1) * cell - 4, bottom) for n in range(across)]
+            top = max(self.picture(own, are_charts != dice.chance(0.06)) for own in cells) + dice.uniform(0.4, 2) * size
+        for side in (room._replace(right=left - size), room._replace(left=left + cell * across + size)):
+            if side.width > 0.3 * room.width and not above:  # text flows around it
+                self.sheet.paragraph(side._replace(bottom=top), 99, self.sheet.pen, self.leading, self.fit)
+        return top if above or dice.chance(0.15) else self.caption(room._replace(top=top))
+
+    def fill(self, room: Box) -> None:
+        dice, top = self.sheet.dice, room.top
+        blocks = {self.prose: 5, self.figure: 3.6, self.heading: 1.2, self.listing: 0.7, self.equation: 0.5}
+        while room.bottom - top > 3 * self.sheet.pen.size and not dice.chance(0.04):
+            block = dice.weighted(blocks | {self.table: self.tables}) if room.bottom - top > 130 else self.prose
+            top = block(room._replace(top=top)) + dice.uniform(0.3, 1.8) * self.sheet.pen.size
+
+    def running_head(self, room: Box) -> None:
+        sheet, dice = self.sheet, self.sheet.dice
+        for top in (room.top - 3 * sheet.pen.size, room.bottom + sheet.pen.size):
+            if top > 0 and dice.chance(0.6):
+                sheet.words(sheet.pen.scaled(0.85), room.left, top, room.width * dice.uniform(0.05, 0.7))
+                if dice.chance(0.4):
+                    sheet.rectangle(room._replace(top=top + 1.6 * sheet.pen.size, bottom=top + 1.6 * sheet.pen.size))
+        if dice.chance(0.25) and room.top > 35:
+            self.logo(room.right - 70, room.top - 34, dice.uniform(16, 30))
+
+    def logo(self, left: float, top: float, size: float) -> None:
+        """Some are rising bars, as logos often are."""
+        dice = self.sheet.dice
+        colour = any_colour(dice, (0.2, 0.9), (0.3, 1))
+        if dice.chance(0.5):
+            cv2.circle(
+                self.sheet.pixels,
+                (int(left + size / 2), int(top + size / 2)),
+                int(size / 2),
+                [255 * c for c in colour],
+                dice.choice([-1, 3]),
+            )
+        else:
+            for step in range(1, 4):
+                self.sheet.rectangle(
+                    Box(
+                        left + size * (step - 1) / 3,
+                        top + size * (1 - step / 3),
+                        left + size * step / 3 - 2,
+                        top + size,
+                    ),
+                    colour,
+                    -1,
+                )
+        self.sheet.words(
+            replace(self.sheet.bold(size / 22), colour=colour), left + size + 3, top + size / 4, 1.6 * size
+        )
+
+
+def _scanned(sheet: Sheet) -> Sheet:
+    dice, (height, width) = sheet.dice, sheet.pixels.shape[:2]
+    turn = cv2.getRotationMatrix2D((width / 2, height / 2), dice.triangular(-1.8, 1.8), 1)
+    pixels = cv2.warpAffine(sheet.pixels, turn, (width, height), borderValue=(dice.choice([255, 255, 40]),) * 3)
+    pixels = cv2.multiply(pixels, (*np.multiply(dice.uniform(0.86, 1), [1, 0.99, dice.uniform(0.9, 1)]).tolist(), 0))
+
+    def turned(box: Box) -> Box:
+        corners = np.array([(x, y, 1) for x in box.span("x") for y in box.span("y")]) @ turn.T
+        return Box.around(corners.clip(0, [width, height]).tolist())
+
+    boxes = {name: list(map(turned, own)) for name, own in sheet.boxes.items()}
+    return replace(sheet, pixels=degrade(pixels, dice, scanned=True), boxes=boxes)
+
+
+def compose(dice: Dice, figures: Figures, tables: float = 0.8) -> Sheet:
+    """At about 85 dots an inch. `tables` is their weight, beside 11 for the other blocks."""
+    width, height = dice.weighted(SIZES)
+    pen = Pen(dice.weighted(FAMILIES), size=dice.randint(9, 14) if width < 800 else dice.randint(12, 20))
+    sheet = Sheet(dice, np.full((height, width, 3), 255, np.uint8), pen)
+    setter = _Setter(sheet, figures, dice.uniform(1.15, 1.6), dice.choice(["justified", "justified", "left"]), tables)
+    if dice.chance(0.08):  # as plotting programs write them: one figure, and nothing else
+        side, top = dice.choice([0, 0.02, 0.05, 0.15]) * width, dice.choice([0, 0.03, 0.1, 0.2]) * height
+        setter.picture(Box(side, top, width - side, height), dice.chance(0.85))
+        return sheet
+    side, top = dice.uniform(0.05, 0.17) * width, dice.uniform(0.05, 0.11) * height
+    room = Box(side, top, width - side, height - top)
+    setter.running_head(room)
+    if dice.chance(0.06):
+        setter.logo(dice.uniform(side, width / 2), top, size := dice.uniform(40, 110))
+        room = room._replace(top=top + 1.3 * size)
+    columns, gutter = dice.weighted({1: 5, 2: 5, 3: 0.4}), dice.uniform(12, 34)
+    if columns > 1 and dice.chance(0.3):
+        room = room._replace(top=setter.figure(room) + pen.size)
+    each = (room.width + gutter) / columns
+    for column in range(columns):
+        setter.fill(room._replace(left=room.left + column * each, right=room.left + (column + 1) * each - gutter))
+    return _scanned(sheet) if dice.chance(0.3) else sheet
