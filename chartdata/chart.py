@@ -100,11 +100,6 @@ class Series:
     x_title: str = ""  # where each panel has its own
     x_calibration: Calibration | None = None  # likewise
 
-    @property
-    def plain_colour(self) -> str | None:
-        """Unless it would not show on white."""
-        return self.colour if self.colour and min(bytes.fromhex(self.colour[1:])) < 235 else None
-
 
 @dataclass(frozen=True)
 class Source:

@@ -123,3 +123,41 @@ def with_legend(evidence, entries, x=120, y=20, **looks):
 
 def series_of(chart):
     return {series.name: [mark.y for mark in series.marks] for series in chart.series}
+
+
+WET, DRY = [10, 20, 30, 15], [4, 8, 6, 12]
+KEY = {"Wet": BLUE, "Dry": RED}
+
+
+def grouped(wet=WET, dry=DRY, key=KEY):
+    evidence = with_legend(bars(values=()), key)
+    for shift, values, colour in ((-16, wet, BLUE), (16, dry, RED)):
+        sides = Fill(WHITE), Fill(colour)
+        evidence.bar_ends += [
+            BarEnd(x + shift, level(v), 1, 32, sides) for x, v in zip(middles(4), values, strict=True) if v
+        ]
+    return evidence
+
+
+def stacked(wet=WET, dry=DRY):
+    evidence = with_legend(bars(values=()), KEY)
+    for x, low, high in zip(middles(4), wet, dry, strict=True):
+        evidence.bar_ends += [BarEnd(x, level(low), 1, 50, (Fill(RED), Fill(BLUE)))] if low else []
+        evidence.bar_ends.append(BarEnd(x, level(low + high), 1, 50, (Fill(WHITE), Fill(RED))))
+    return evidence
+
+
+def lines(wet=WET, dry=DRY, colours=(BLUE, RED)):
+    evidence = line()
+    evidence.traces = [replace(trace(middles(4), v), colour=c) for v, c in zip((wet, dry), colours, strict=True)]
+    return evidence
+
+
+def two_axes(names, titles=("", "")):
+    evidence = with_legend(
+        with_y(lines(), ("0", "100", "200", "300", "400"), right=True), dict(zip(names, (BLUE, RED), strict=True))
+    )
+    evidence.texts += [
+        text(says, x, 190, "axis_title", angle=90) for says, x in zip(titles, (15, 495), strict=True) if says
+    ]
+    return evidence

@@ -22,7 +22,7 @@ def _draw(ax: Axes, shown: Layout, number: int, placed: Sequence[Placed]) -> Any
     at: Any = [date.fromordinal(max(round(own.at), 1)) if shown.dated else own.at for own in placed]
     values = [chart.value_of(own.mark) for own in placed]
     errors = [[abs(getattr(own.mark, side) or 0) for own in placed] for side in wording.ERRORS]
-    style: dict[str, Any] = {"color": series.plain_colour or f"C{number}"}
+    style: dict[str, Any] = {"color": shown.table.colour(number) or f"C{number}"}
     if series.kind == "dots":
         dots = [
             (place, level + 1) for place, count in zip(at, values, strict=True) for level in range(min(int(count), 500))
@@ -43,7 +43,7 @@ def _plain(says: str) -> str:
 
 def redraw(chart: Chart, ax: Axes | None = None) -> Axes:
     ax = ax or pyplot.subplots(layout="constrained")[1]
-    ax.set_title(_plain(chart.title or chart.name))
+    ax.set_title(_plain(chart.title or chart.name), wrap=True)
     if not chart.marks:
         ax.text(0.5, 0.5, "No values were read.", ha="center", transform=ax.transAxes)
         return ax
@@ -68,5 +68,6 @@ def redraw(chart: Chart, ax: Axes | None = None) -> Axes:
         along.set_ticks(ticks, [_plain(names[place]) for place in ticks], **slant)
         along.set_inverted(chart.turned)
     if table.series[1:]:
-        axes[-1].legend(handles.values(), [_plain(series.name) for series in table.series])
+        beside = {"loc": "upper left", "bbox_to_anchor": (1 + 0.15 * len(axes[1:]), 1), "frameon": False}
+        axes[-1].legend(handles.values(), [_plain(series.name) for series in table.series], **beside)
     return ax

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from chartdata.chart import Chart, Mark, Series
+from chartdata.evidence import rgb
 
 Part = Literal["value", "error_minus", "error_plus"]
 
@@ -31,6 +32,15 @@ class Wide:
     @property
     def is_grouped(self) -> bool:
         return any(row.group for row in self.rows)
+
+    def colour(self, number: int) -> str | None:
+        """The picture's own, unless a series would not show on white or would look like another."""
+        colours = [rgb(series.colour or "#ffffff") for series in self.series]
+        looks = {
+            (series.kind, series.marker, *(colour // 48)) for series, colour in zip(self.series, colours, strict=True)
+        }
+        plain = len(looks) == len(colours) and all(colour.min() < 235 for colour in colours)
+        return self.series[number].colour if plain else None
 
     def marks(self, number: int) -> list[Mark]:
         return [row.marks[number] for row in self.rows if number in row.marks]

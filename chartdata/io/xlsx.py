@@ -17,6 +17,13 @@ from chartdata.numbers import spell
 
 CONTENTS = "Contents"
 MARKERS = {"square": "square", "diamond": "diamond", "triangle_up": "triangle", "plus": "plus", "cross": "x"}
+HEADING = {"bold": True, "quote_prefix": True, "text_wrap": True}
+STYLES: dict[str, dict[str, Any]] = {
+    "text": {"quote_prefix": True},  # so that it is still text after it is edited
+    "heading": HEADING,
+    "over numbers": HEADING | {"align": "right"},
+    "date": {"num_format": "yyyy-mm-dd"},
+}
 TITLE, ALONG, ACROSS, SECOND = range(4)  # the notes' rows, from which the chart takes its titles
 
 
@@ -46,8 +53,9 @@ class _Sheet:
             elif isinstance(cell, int | float):
                 self.sheet.write_number(row, column, cell)
 
-    def head(self, headings: Sequence[str], widths: Iterable[int]) -> None:
-        self.put(0, 0, headings, "heading")
+    def head(self, headings: Sequence[str], widths: Iterable[int], keys: int) -> None:
+        self.put(0, 0, headings[:keys], "heading")
+        self.put(0, keys, headings[keys:], "over numbers")
         self.sheet.freeze_panes(1, 0)
         for column, width in enumerate(widths):
             self.sheet.set_column(column, column, width)
@@ -59,9 +67,8 @@ class _ChartSheet(_Sheet):
         self.columns, self.keys = list(table.columns()), 1 + table.is_grouped
         headings = ["Group", wording.label_heading(chart)][-self.keys :] + wording.headings(table, self.columns)
         longest = max(len(wording.said(row.label)) for row in table.rows)
-        self.head(
-            headings, (min(max(len(says), longest * (n < self.keys), 10) + 2, 40) for n, says in enumerate(headings))
-        )
+        widths = [min(max(longest, 12) + 2, 40)] * self.keys + [15] * len(self.columns)
+        self.head(headings, widths, self.keys)
         for number, row in enumerate(table.rows, 1):
             keys = [row.group, _typed(row.label, chart)][-self.keys :]
             self.put(number, 0, [*keys, *(table.cell(row, column) for column in self.columns)])
@@ -91,7 +98,7 @@ class _ChartSheet(_Sheet):
 
     def _series(self, number: int, kind: str) -> dict[str, Any]:
         series, place = self.table.series[number], self.keys + self.columns.index(Column(number, "value"))
-        colour = series.plain_colour
+        colour = self.table.colour(number)
         paint = {"fill": {"color": colour}, "border": {"color": colour}} if colour else {}
         options: dict[str, Any] = {
             "name": [self.name, 0, place],
@@ -128,6 +135,7 @@ class _ChartSheet(_Sheet):
         main, *others = plots.values()
         along, across = self._axis(ALONG, chart.label_axis), self._axis(ACROSS, chart.value_axis())
         along |= {"label_position": "low", "reverse": chart.turned} | ({"crossing": "max"} if chart.turned else {})
+        across |= {"label_position": "low", "major_gridlines": {"visible": True, "line": {"color": "#dddddd"}}}
         main.set_x_axis(across if chart.turned else along)
         main.set_y_axis(along if chart.turned else across)
         for plot in plots.values() if chart.second_y_axis else ():
@@ -150,13 +158,10 @@ def write(charts: Iterable[Chart], file: BinaryIO) -> None:
     charts = [replace(chart, evidence=None) for chart in charts]
     names = distinct(map(_sheet_name, (chart for chart in charts if chart.marks)), (CONTENTS, "History"))
     with Workbook(file, {"use_zip64": True}) as book:
-        formats = {"text": {"quote_prefix": True}, "heading": {"bold": True, "quote_prefix": True}}
-        styles = {
-            name: book.add_format(own) for name, own in (formats | {"date": {"num_format": "yyyy-mm-dd"}}).items()
-        }
+        styles = {name: book.add_format(own) for name, own in STYLES.items()}
         contents = _Sheet(book, CONTENTS, styles) if len(charts) != 1 or not charts[0].marks else None
         if contents:
-            contents.head(["Sheet", "Figure", "Title", "Type", "Status", "Issues"], [26, 30, 40, 22, 12, 80])
+            contents.head(["Sheet", "Figure", "Title", "Type", "Status", "Issues"], [26, 30, 40, 22, 12, 80], 6)
         for row, chart in enumerate(charts, 1):
             if chart.marks:
                 _ChartSheet(book, name := next(names), styles).fill(chart)

@@ -117,6 +117,8 @@ class Draft:
             for mark in series.marks
             if mark.pixel
         ]
+        panels = [(series.x_calibration.ticks, series.group) for series in chart.series if series.x_calibration]
+        near = [(False, abs(pixel - at[0]), group) for ticks, group in panels for pixel, _ in ticks] or near
         return min(near)[2] if near else ""
 
     def _move(self, edit: edits.Move) -> None:

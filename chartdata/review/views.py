@@ -37,7 +37,6 @@ def _drawing(chart: Chart) -> View:
         {
             "name": series.name,
             "kind": series.kind,
-            "colour": series.plain_colour,
             "side": "y2" if series.second_axis else "x" if chart.turned else "y",
             "marks": [
                 {"row": rows[id(own.mark)], "group": own.group, "at": own.at, "base": own.base}

@@ -9,58 +9,36 @@ from hypothesis import strategies as st
 
 from by_hand import (
     BLUE,
+    DRY,
+    KEY,
     RED,
     TREES,
+    WET,
     WHITE,
     bars,
     codes,
+    grouped,
     inked,
     level,
     line,
+    lines,
     middles,
     reread,
     scatter,
     series_of,
+    stacked,
     text,
     trace,
+    two_axes,
     with_legend,
-    with_y,
 )
 from chartdata.benetech.submission import answer
-from chartdata.evidence import BarEnd, Decoded, Fill, Marker, Sample
+from chartdata.evidence import Decoded, Fill, Marker, Sample
 from chartdata.geometry.fitted import markers_are_the_data
 from chartdata.geometry.legend import legend_entries
 from chartdata.geometry.printed import attach
 from chartdata.geometry.reading import read
 from chartdata.geometry.slots import Slot
-
-WET, DRY = [10, 20, 30, 15], [4, 8, 6, 12]
-KEY = {"Wet": BLUE, "Dry": RED}
-
-
-def grouped(wet=WET, dry=DRY, key=KEY):
-    evidence = with_legend(bars(values=()), key)
-    for shift, values, colour in ((-16, wet, BLUE), (16, dry, RED)):
-        sides = Fill(WHITE), Fill(colour)
-        evidence.bar_ends += [
-            BarEnd(x + shift, level(v), 1, 32, sides) for x, v in zip(middles(4), values, strict=True) if v
-        ]
-    return evidence
-
-
-def stacked(wet=WET, dry=DRY):
-    evidence = with_legend(bars(values=()), KEY)
-    for x, low, high in zip(middles(4), wet, dry, strict=True):
-        evidence.bar_ends += [BarEnd(x, level(low), 1, 50, (Fill(RED), Fill(BLUE)))] if low else []
-        evidence.bar_ends.append(BarEnd(x, level(low + high), 1, 50, (Fill(WHITE), Fill(RED))))
-    return evidence
-
-
-def lines(wet=WET, dry=DRY, colours=(BLUE, RED)):
-    evidence = line()
-    evidence.traces = [replace(trace(middles(4), v), colour=c) for v, c in zip((wet, dry), colours, strict=True)]
-    return evidence
-
 
 heights = st.lists(st.integers(2, 19), min_size=4, max_size=4)
 
@@ -156,16 +134,6 @@ def test_a_line_that_runs_under_another_takes_its_values():
     evidence.traces[1] = replace(trace([110, 210], (4, 20)), colour=RED)
     chart = read(evidence)
     assert (series_of(chart)["Dry"], codes(chart)) == ([4, 20, 30, 15], {"marks_hidden"})
-
-
-def two_axes(names, titles=("", "")):
-    evidence = with_legend(
-        with_y(lines(), ("0", "100", "200", "300", "400"), right=True), dict(zip(names, (BLUE, RED), strict=True))
-    )
-    evidence.texts += [
-        text(says, x, 190, "axis_title", angle=90) for says, x in zip(titles, (15, 495), strict=True) if says
-    ]
-    return evidence
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,3 @@
-
 import pytest
 
 from chartdata.chart import Chart, Issue, Mark, Series

@@ -60,7 +60,7 @@ function tickField({ side, typed, used }, tick, place) {
     onfocus: () => choose({ tick: own }),
     onkeydown: (event) => event.key === "Escape" && $("picture")?.focus(),
   };
-  return field(props, (says) => changeTick(own, { says }));
+  return field(props, (says) => changeTick(own, { says }), true); // typing a value as it was read confirms it
 }
 
 function axisRow(axis) {

@@ -46,12 +46,12 @@ export function render(parent, children) {
 }
 
 // A text box that is saved on Enter or on leaving it. Until then, nothing overwrites what is being typed.
-export function field(props, save) {
+export function field(props, save, evenIfUnchanged = false) {
   const commit = async ({ target }) => {
     const says = target.value;
     if (!target.unsaved || target.saving === says) return;
     target.saving = says;
-    if (says !== props.value) await save(says);
+    if (evenIfUnchanged || says !== props.value) await save(says);
     target.saving = undefined;
     if (target.value !== says) return;
     target.unsaved = false;
