@@ -68,6 +68,10 @@ def redraw(chart: Chart, ax: Axes | None = None) -> Axes:
         along.set_ticks(ticks, [_plain(names[place]) for place in ticks], **slant)
         along.set_inverted(chart.turned)
     if table.series[1:]:
-        beside = {"loc": "upper left", "bbox_to_anchor": (1 + 0.15 * len(axes[1:]), 1), "frameon": False}
+        beside: dict[str, Any] = {
+            "loc": "upper left",
+            "bbox_to_anchor": (1 + 0.15 * len(axes[1:]), 1),
+            "frameon": False,
+        }
         axes[-1].legend(handles.values(), [_plain(series.name) for series in table.series], **beside)
     return ax
