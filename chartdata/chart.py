@@ -5,7 +5,9 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
 
 from chartdata.evidence import Box, ChartType, Evidence, Scale, Shape, Side
 
@@ -101,29 +103,70 @@ class Series:
     x_calibration: Calibration | None = None  # likewise
 
 
+class Region(NamedTuple):
+    """The part of a PDF's page that is a chart's picture."""
+
+    box: Box  # in points
+    size: tuple[int, int]  # in pixels
+    tilt: float = 0.0  # the slope of a scan's lines, which is taken out
+
+    @classmethod
+    def of(cls, box: Box, zoom: float, tilt: float = 0.0) -> "Region":
+        return cls(box, (max(round(box.width * zoom), 1), max(round(box.height * zoom), 1)), tilt)
+
+    @property
+    def zoom(self) -> float:
+        return math.sqrt(math.prod(self.size) / self.box.area)
+
+    def matrix(self) -> np.ndarray:
+        """From points to pixels."""
+        (width, height), box = self.size, self.box
+        linear = np.diag([width / box.width, height / box.height]) @ [[1, self.tilt], [-self.tilt, 1]]
+        shift = np.divide(self.size, 2) - linear @ [(box.left + box.right) / 2, (box.top + box.bottom) / 2]
+        return np.vstack([np.column_stack([linear, shift]), [0, 0, 1]])
+
+    def on_page(self, box: Box) -> Box:
+        (width, height), own = self.size, self.box
+        across, down = own.width / width, own.height / height
+        return Box(
+            own.left + box.left * across,
+            own.top + box.top * down,
+            own.left + box.right * across,
+            own.top + box.bottom * down,
+        )
+
+
 @dataclass(frozen=True)
 class Source:
     file: str = ""  # as given
     path: str = ""  # below the input folder
     sha256: str = ""
     page: int = 1
-    box: Box | None = None
+    box: Box | None = None  # a panel's, in pixels; in a PDF the chart's, in points
+    region: Region | None = None
     held: Path | bytes | None = field(default=None, compare=False, repr=False)  # the file itself; never saved
+
+    @property
+    def where(self) -> str:
+        return ", ".join(filter(None, [self.file, f"page {self.page}" * bool(self.region or self.page > 1)]))
 
 
 @dataclass
 class Chart:
     id: str = ""
     chart: int = 1
-    chart_type: ChartType | None = None
+    chart_type: ChartType | Literal["table"] | None = None
     status: Status = "check"
     issues: list[Issue] = field(default_factory=list)
     source: Source = field(default_factory=Source)
     title: str = ""
+    caption: str = ""
     x_axis: Axis = field(default_factory=Axis)
     y_axis: Axis = field(default_factory=Axis)
     second_y_axis: Axis | None = None
     series: list[Series] = field(default_factory=list)
+    cells: list[list[str]] = field(default_factory=list)  # of a table, row by row
+    header_rows: int = 0  # how many of those hold its headings
     evidence: Evidence | None = field(default=None, repr=False)
     version: str = ""
     route: str = ""
@@ -134,6 +177,10 @@ class Chart:
     @property
     def name(self) -> str:
         return (self.id or "Chart") + (f" ({self.chart})" if self.chart > 1 else "")
+
+    @property
+    def has_values(self) -> bool:
+        return bool(self.cells) or any(series.marks for series in self.series)
 
     @property
     def turned(self) -> bool:
@@ -185,7 +232,7 @@ class Chart:
 
     def in_place_of(self, other: "Chart") -> "Chart":
         """This reading, under the other's name and with its record of what made it."""
-        kept = "id", "chart", "source", "version", "route", "weights"
+        kept = "id", "chart", "source", "caption", "version", "route", "weights"
         return replace(self, **{name: getattr(other, name) for name in kept})
 
     def in_order(self) -> list[tuple[Series, Mark]]:

@@ -64,6 +64,11 @@ class Box(NamedTuple):
         width = min(self.right, other.right) - max(self.left, other.left)
         return max(width, 0) * max(min(self.bottom, other.bottom) - max(self.top, other.top), 0)
 
+    def within(self, other: "Box") -> "Box":
+        """The part of it that lies in the other, which may have no area."""
+        xs, ys = ([min(max(edge, other.span(way)[0]), other.span(way)[1]) for edge in self.span(way)] for way in ACROSS)
+        return Box(xs[0], ys[0], xs[1], ys[1])
+
     @staticmethod
     def around(points: Iterable[tuple[float, float]], margin: float = 0) -> "Box":
         xs, ys = zip(*points, strict=True)
@@ -184,6 +189,7 @@ class Text(Spot):
     confidence: float = 1.0  # of the reading; `score` is the detector's
     colour: str = "#000000"
     preceded: bool = True  # something that could be a minus sign may stand just before it
+    is_exact: bool = False  # it is a PDF's own text, and was not read from pixels
 
     def point(self, along: float, across: float = 0.0) -> tuple[float, float]:
         """The place that is these shares of the width and the height from the centre."""
@@ -196,6 +202,11 @@ class Text(Spot):
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
         right, down = spot.x - self.x, spot.y - self.y
         return right * cos - down * sin, right * sin + down * cos
+
+    def mapped(self, matrix: np.ndarray) -> "Text":
+        """Under an affine map that keeps its angle, or nearly."""
+        (x, y), zoom = (matrix @ (self.x, self.y, 1))[:2].round(3).tolist(), abs(float(np.linalg.det(matrix))) ** 0.5
+        return replace(self, x=x, y=y, width=round(self.width * zoom, 3), height=round(self.height * zoom, 3))
 
     def covers(self, spot: Spot) -> bool:
         along, down = self.offset_of(spot)

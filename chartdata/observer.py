@@ -2,13 +2,15 @@
 
 import math
 import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from chartdata.evidence import OTHER, SURE, Box, ChartType, Direction, Evidence, Ink, Marker
+from chartdata.evidence import OTHER, SURE, Box, ChartType, Direction, Evidence, Ink, Marker, Text
 from chartdata.geometry.legend import legend_entries
+from chartdata.geometry.text_layer import with_exact_text
 from chartdata.measure import peaks
 from chartdata.measure.findings import find_lettering, find_marks
 from chartdata.measure.fusion import fused
@@ -31,6 +33,7 @@ class Observer:
     networks: Networks
     thorough: bool = False
     tesseract: Tesseract | None = None
+    layer: Sequence[Text] = ()  # the picture's exact text, where it comes from a PDF
 
     def observe(self, picture: np.ndarray, chart_type: ChartType | None = None, panel: Box | None = None) -> Evidence:
         """Looks only at `panel`, if one is given. Positions are always those of the whole picture."""
@@ -46,6 +49,8 @@ class Observer:
             texts = read_texts(self.networks.donut, grey, evidence.texts)
             evidence.texts = second_opinion(self.tesseract, grey, texts) if self.tesseract else texts
             _move(evidence, found.left, found.top)
+            if exact := [text for text in self.layer if not panel or panel.holds(text.x, text.y)]:
+                evidence.texts = with_exact_text(evidence.texts, exact)
         return evidence
 
     def _look_again(self, view: np.ndarray, maps: Maps, wanted: float) -> Maps:

@@ -2,12 +2,11 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain, islice
 from operator import attrgetter
-from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from PIL import Image
 from chartdata.chart import Chart, Issue
 from chartdata.corrections import Corrections, Where
 from chartdata.errors import ChartdataError, DeviceError, ImageError, ModelError, OfflineError, UsageError
-from chartdata.evidence import CHART_TYPES, ROUTES, ChartType, Route
+from chartdata.evidence import CHART_TYPES, ROUTES, ChartType, Route, Text
 from chartdata.figure import Figure
 from chartdata.geometry.expected import expected_table
 from chartdata.geometry.reading import read
@@ -25,15 +24,16 @@ from chartdata.io.original import picture_of
 from chartdata.measure.margins import is_dark, trimmed
 from chartdata.models.device import choose_device, share_cores, turn_on
 from chartdata.models.folders import Weights, as_folders
-from chartdata.models.networks import Networks, own_matcha
+from chartdata.models.networks import Networks, own, page_detector
 from chartdata.models.tesseract import Tesseract
 from chartdata.observer import Observer
-from chartdata.pages import VERSION, Page, Picture, numbered, pages_of
+from chartdata.pages import VERSION, Page, Picture, numbered, page_ranges, pages_of, unreadable
 from chartdata.skew import skew_of, straightened
-from chartdata.threads import in_order
+from chartdata.threads import Once, in_order
 
 if TYPE_CHECKING:
     from chartdata.models.matcha import Matcha
+    from chartdata.tables.reader import TableReader
 
 log = logging.getLogger(__name__)
 MOST_WORKERS = 4  # by default: more threads would mostly wait for Python's lock
@@ -47,6 +47,7 @@ class Extractor:
     `weights` is a folder of your own networks, or several, whose detectors are then fused.
     `thorough` looks for markers at several scales. `ocr`, as in "tesseract:rus", reads words in another script.
     `workers` is how many pictures are read at once. Each is read alone, so no result depends on another.
+    `pages`, as in "3-7,10", picks among a PDF's. `tables` finds tables too.
     `corrections` is the file of those made in `chartdata review`: by default your usual one, and False for none.
     """
 
@@ -61,6 +62,8 @@ class Extractor:
         thorough: bool = False,
         ocr: str | None = None,
         workers: int | None = None,
+        pages: str | None = None,
+        tables: bool = False,
         corrections: Where = True,
     ) -> None:
         if route not in ROUTES:
@@ -81,15 +84,18 @@ class Extractor:
                 f"the plot-area network finds {', '.join(classes)}. To read charts it needs a class named plot_area: "
                 "name the labels with `classes` in the recipe, or in its config.json"
             )
-        self.matcha = matcha or own_matcha(folders)
-        self._loading, self._decoders = Lock(), list["Matcha | None"]()
+        self.matcha, self.pages = matcha or own(folders, "matcha"), page_ranges(pages)
+        self._decoder, self._finder = Once(self._load_decoder), Once(partial(page_detector, self.device, folders))
+        self.tables: TableReader | None = None
+        if tables:
+            from chartdata.tables import reader
+
+            self.tables = reader.TableReader(self.device, folders, self.observer.networks.donut)
 
     @property
     def decoder(self) -> "Matcha | None":
         """Loaded, and if need be downloaded, when a chart first needs it. `auto` can do without the default one."""
-        with self._loading:
-            self._decoders = self._decoders or [self._load_decoder()]
-        return self._decoders[0]
+        return self._decoder()
 
     def _load_decoder(self) -> "Matcha | None":
         from chartdata.models.matcha import Matcha, default
@@ -104,28 +110,30 @@ class Extractor:
 
     def extract(self, picture: Picture) -> Chart:
         """Raises ImageError for an unreadable picture, and ChartdataError for a file of several charts."""
-        pages = list(islice(pages_of(picture), 2))
-        name = pages[0].chart.source.file or "the picture"
-        if pages[0].chart.status == "failed":
-            raise ImageError(f"{name}: {pages[0].chart.issues[0].sentence}")
-        if len(pages) > 1:
+        pages = pages_of(picture, self.pages)
+        start = list(islice(pages, 2))
+        name = start[0].chart.source.file or "the picture"
+        if start[0].chart.status == "failed":
+            raise ImageError(f"{name}: {start[0].chart.issues[0].sentence}")
+        if start[1:] and not start[0].in_pdf:
             raise ChartdataError(f"{name} has several pages; use Extractor.extract_many")
-        chart, *others = self.extract_many(pages)
+        chart, *others = islice(self.extract_many(chain(start, pages)), 2 if start[0].in_pdf else None)
         if chart.status == "failed":
             raise ChartdataError(f"{name}: {chart.issues[0].sentence}")
         if others:
-            raise ChartdataError(f"{name} holds {len(others) + 1} charts; use Extractor.extract_many")
+            count = "several" if start[0].in_pdf else len(others) + 1
+            raise ChartdataError(f"{name} holds {count} charts; use Extractor.extract_many")
         return chart
 
     def extract_many(self, pictures: Iterable[Picture]) -> Iterator[Chart]:
         """Yields charts in the order given. An unreadable picture is a chart with the status `failed`."""
         if isinstance(pictures, str | bytes | os.PathLike):
             raise TypeError("extract_many takes a list of pictures; use extract for one")
-        pages = (page for picture in pictures for page in pages_of(picture))
+        pages = (page for picture in pictures for page in pages_of(picture, self.pages))
         results = in_order(
             self._read, pages, self.workers, partial(share_cores, self._cores_each), attrgetter("is_large")
         )
-        yield from self.corrections.applied(numbered(chain.from_iterable(results)))
+        yield from self.corrections.applied(numbered(results))
 
     def measure_as(self, chart: Chart, chart_type: ChartType) -> Chart:
         """Looks at a result's picture again, as a chart of another type. Matcha is not asked."""
@@ -133,22 +141,23 @@ class Extractor:
             raise UsageError("this result has no picture that could be read again")
         picture = ~picture_of(chart) if before.inverted else picture_of(chart)
         with turn_on(self.device):
-            evidence = self.observer.observe(picture, chart_type)
+            exact = [text for text in before.texts if chart.source.region and text.is_exact]
+            evidence = (observer := replace(self.observer, layer=exact)).observe(picture, chart_type)
             if before.panel:
-                evidence = Figure(self.observer, picture, evidence, chart_type).observe(before.panel, chart_type)
+                evidence = Figure(observer, picture, evidence, chart_type).observe(before.panel, chart_type)
         found = read(replace(evidence, skew=before.skew, inverted=before.inverted))
         return replace(
             found.in_place_of(chart), version=VERSION, route="geometry", weights=self.observer.networks.fingerprints
         )
 
-    def _read(self, page: Page) -> list[Chart]:
+    def _read(self, page: Page) -> tuple[Page, list[Chart]]:
         """A fault of ours fails its own page alone."""
-        route = self.route
-        if page.pixels is None:
-            return [page.signed(page.chart, route)]
+        route, charts = self.route, [page.chart]
         try:
             with turn_on(self.device):
-                charts = self._charts(page.pixels, route)
+                charts = self._on_the_page(page, route) if page.needs_reading else charts
+        except ImageError as error:
+            charts = [unreadable(error)]
         except ChartdataError:
             raise
         except (torch.AcceleratorError, torch.OutOfMemoryError) as error:
@@ -156,23 +165,39 @@ class Extractor:
         except Exception as error:
             issue = Issue("crashed", f"Not read, because of a fault in chartdata: {error!r}.")
             charts = [Chart(status="failed", issues=[issue])]
-        own = self.observer.networks.fingerprints
-        return [page.signed(replace(chart, weights=own | chart.weights), route) for chart in charts]
+        usual = self.observer.networks.fingerprints if page.needs_reading else {}
+        return page.done(route), [replace(chart, weights=usual | chart.weights) for chart in charts]
 
-    def _charts(self, pixels: np.ndarray, route: Route) -> list[Chart]:
-        """Numbered within their page."""
+    def _on_the_page(self, page: Page, route: Route) -> list[Chart]:
+        if page.pixels is not None:
+            charts = self._charts(route, page.pixels)
+            return self.tables.beside(charts, page.pixels) if self.tables else charts
+        from chartdata.documents.leaf import Leaf
+        from chartdata.documents.reading import read_page
+        from chartdata.io import pdf
+
+        (detector, fingerprint), source = self._finder(), page.chart.source
+        with pdf.opened(source.held or b"", source.page) as opened:
+            leaf = Leaf(opened, self.observer.networks.donut)
+            charts = read_page(leaf, detector, partial(self._charts, route), self.tables and self.tables.on_leaf)
+        return [replace(chart, weights=chart.weights | {"page": fingerprint}) for chart in charts]
+
+    def _charts(
+        self, route: Route, pixels: np.ndarray, layer: Sequence[Text] = (), kept: Callable[[Chart], bool] = bool
+    ) -> list[Chart]:
+        """`layer` is the picture's exact text. A reading that is not `kept` is dropped before Matcha is asked."""
         inverted = is_dark(pixels)  # the networks know dark ink on a light page best
-        pixels = ~pixels if inverted else pixels
-        picture = straightened(pixels, skew := skew_of(trimmed(pixels)))
-        whole, charts = self.observer.observe(picture, self.chart_type), []
-        for number, measured in enumerate(Figure(self.observer, picture, whole, self.chart_type).charts(), 1):
+        pixels, observer = ~pixels if inverted else pixels, replace(self.observer, layer=layer)
+        picture = straightened(pixels, skew := (0, 0) if layer else skew_of(trimmed(pixels)))
+        whole, charts = observer.observe(picture, self.chart_type), []
+        for measured in filter(kept, Figure(observer, picture, whole, self.chart_type).charts()):
             evidence = replace(measured.evidence or whole, skew=skew, inverted=inverted)
             chart = read(evidence) if inverted else replace(measured, evidence=evidence)
             wanted = route == "matcha" or (route == "auto" and chart.status != "ok")
             if wanted and chart.chart_type not in (None, "scatter") and (matcha := self.decoder):
                 table = matcha.decode(Image.fromarray(picture).crop(measured.source.box), expected_table(chart))
                 chart = replace(read(replace(evidence, decoded=table), route), weights={"matcha": matcha.identity})
-            charts.append(replace(chart, chart=number, source=measured.source))
+            charts.append(replace(chart, source=measured.source))
         return charts
 
 

@@ -44,6 +44,14 @@ def skew_of(picture: np.ndarray) -> Skew:
     return (round(level, 5), round(upright, 5)) if drift > 1.5 else (0, 0)
 
 
+def tilt_of(page: np.ndarray) -> float:
+    """The slope of a page's lines of text."""
+    shrink = min(SIDE / max(page.shape), 1)
+    grey = cv2.cvtColor(page, cv2.COLOR_RGB2GRAY)
+    slope, gain = _slope(cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA))
+    return round(slope, 5) if gain > 1.05 else 0
+
+
 def straightened(picture: np.ndarray, skew: Skew) -> np.ndarray:
     """On a canvas that is large enough to lose nothing."""
     if not any(skew):

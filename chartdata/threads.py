@@ -3,7 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from typing import TypeVar
+from functools import cache
+from threading import Lock
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -35,3 +37,14 @@ def in_order(
             yield waiting.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+class Once(Generic[R]):
+    """Does its work for the first thread that calls it, while any others wait."""
+
+    def __init__(self, work: Callable[[], R]) -> None:
+        self._work, self._lock = cache(work), Lock()
+
+    def __call__(self) -> R:
+        with self._lock:
+            return self._work()

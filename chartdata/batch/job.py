@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from chartdata.evidence import ChartType, Route
 from chartdata.models.folders import NAMES, fingerprint, shipped
-from chartdata.pages import VERSION
+from chartdata.pages import VERSION, page_ranges
 
 if TYPE_CHECKING:
     from chartdata.pipeline import Extractor
@@ -33,6 +33,11 @@ class Job:
     thorough: bool = False
     ocr: str | None = None
     workers: int | None = None
+    pages: str | None = None
+    tables: bool = False
+
+    def __post_init__(self) -> None:
+        page_ranges(self.pages)  # a fault shows before any file is read
 
     def extractor(self) -> "Extractor":
         from chartdata.pipeline import Extractor
@@ -48,6 +53,7 @@ class Job:
         elif self.matcha:
             networks["matcha"] = _contents([Path(self.matcha)]) if Path(self.matcha).is_dir() else self.matcha
         options = {"--route": self.route, "--type": self.chart_type, "--thorough": self.thorough, "--ocr": self.ocr}
+        options |= {"--pages": self.pages, "--tables": self.tables}
         return (
             {name: str(value or "off") for name, value in options.items()}
             | {f"the {name} weights": mark for name, mark in networks.items()}

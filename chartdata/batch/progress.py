@@ -6,6 +6,7 @@ import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -29,9 +30,9 @@ class _Saved(NamedTuple):
     charts: int
     sha256: str | None  # None if it failed, and so is worth another try
 
-    def read(self, file: BinaryIO) -> list[Chart]:
+    def read(self, file: BinaryIO) -> Iterator[Chart]:
         file.seek(self.start)
-        return [jsonl.as_chart(json.loads(file.readline())) for _ in range(self.charts)]
+        return (jsonl.as_chart(json.loads(file.readline())) for _ in range(self.charts))
 
 
 def progress_file(out: Path) -> Path:
@@ -118,23 +119,26 @@ class Progress:
         except ImageError:
             return False
 
-    def add(self, entry: Input, charts: Sequence[Chart]) -> None:
-        start, note = self.file.seek(0, 2), {"job": self.identity, "charts": len(charts)}
-        for chart in charts:
+    def add(self, entry: Input, charts: Iterable[Chart]) -> None:
+        """One at a time, as a book has many. The last has their number, which says that the file is whole."""
+        start, failed = self.file.seek(0, 2), False
+        for chart, after in pairwise(chain(charts, [None])):
+            assert chart
             kept = self.with_evidence or not chart.chart_type  # `submit` guesses a type from the router's scores
+            note, failed = (
+                {"job": self.identity, "charts": None if after else chart.chart},
+                failed or chart.status == "failed",
+            )
             self.file.write(jsonl.line(chart if kept else replace(chart, evidence=None), progress=note).encode())
+            saved = _Saved(start, chart.chart, None if failed else chart.source.sha256)
         self.file.flush()
-        failed = any(chart.status == "failed" for chart in charts)
-        self.saved[entry.id] = _Saved(start, len(charts), None if failed else charts[0].source.sha256)
+        self.saved[entry.id] = saved
         self.unused |= set() if failed else {entry.id}
 
-    def charts(self, entry: Input) -> list[Chart]:
+    def charts(self, entry: Input) -> Iterator[Chart]:
         """Under the file's present name, since its folder may have been spelt otherwise then."""
-        charts, given = self.saved[entry.id].read(self.file), printable(str(entry.file))
-        return [
-            replace(chart, source=replace(chart.source, file=given, path=entry.path, held=entry.file))
-            for chart in charts
-        ]
+        named = {"file": printable(str(entry.file)), "path": entry.path, "held": entry.file}
+        return (replace(own, source=replace(own.source, **named)) for own in self.saved[entry.id].read(self.file))  # type: ignore[arg-type]
 
     def written(self, inputs: Sequence[Input]) -> None:
         self.unused -= {entry.id for entry in inputs}

@@ -20,6 +20,7 @@ from chartdata.errors import ChartdataError, UsageError
 EXTRAS = {
     "train": {"accelerate", "albumentations", "ensemble_boxes", "tensorboard", "torchmetrics", "vl_convert", "yaml"},
     "ray": {"ray", "pyarrow"},
+    "tables": {"gmft"},
     "review": {"fastapi", "starlette", "uvicorn"},
 }
 

@@ -37,6 +37,8 @@ Workers = Annotated[int | None, typer.Option(min=1, help="How many pictures are 
 CorrectionsFile = Annotated[
     Path | None, typer.Option("--corrections", dir_okay=False, help="Another file of corrections than your usual one.")
 ]
+Pages = Annotated[str | None, typer.Option(metavar="RANGE", help="Of each PDF, as in 3, 3-7, 3- or 1,4-6.")]
+Tables = Annotated[bool, typer.Option("--tables", help="Also extract tables, with Table Transformer.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Finish this command's job, which was stopped.")]
 
 messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)

@@ -24,7 +24,7 @@ def gathered(paths: list[Path], overlay: Path | None = None) -> list["Input"]:
     if not any(path.exists() for path in paths):
         raise UsageError(f"{paths[0]} does not exist")
     if not (found := gather(paths)):
-        raise UsageError(f"there are no pictures in {', '.join(map(str, paths))}")
+        raise UsageError(f"there are no pictures or PDFs in {', '.join(map(str, paths))}")
     if lost := [entry.file for entry in found if entry.is_saved and not entry.file.is_file()]:
         raise UsageError(f"{lost[0]} does not exist")
     if overlay and any(entry.is_saved for entry in found):
@@ -45,7 +45,9 @@ def _print(charts: Iterable[Chart], wide: bool) -> None:
 
 
 def extract(
-    paths: Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Pictures, folders, or an earlier .jsonl.")],
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="INPUT...", help="Pictures, PDFs, folders, or an earlier .jsonl.")
+    ],
     out: Annotated[
         Path | None, typer.Option("-o", "--out", help="A .csv, .jsonl, .html, .md, .xlsx, .tar or .zip file.")
     ] = None,
@@ -57,6 +59,8 @@ def extract(
     chart_type: common.KnownType = None,
     thorough: common.Thorough = False,
     ocr: common.Ocr = None,
+    pages: common.Pages = None,
+    tables: common.Tables = False,
     overlay: common.Overlay = None,
     corrections: common.CorrectionsFile = None,
     uncorrected: Annotated[bool, typer.Option("--no-corrections", help="Leave out what was done in review.")] = False,
@@ -80,7 +84,10 @@ def extract(
         raise UsageError("--resume needs the -o of the job that was stopped")
     if ray_address and engine != "ray":
         raise UsageError("--ray-address needs --engine ray")
-    found, job = gathered(paths, overlay), Job(route, device, weights, matcha, chart_type, thorough, ocr, workers)
+    found, job = (
+        gathered(paths, overlay),
+        Job(route, device, weights, matcha, chart_type, thorough, ocr, workers, pages, tables),
+    )
     read: resumable.Engine = partial(cluster.read, address=ray_address) if engine == "ray" else local.read
     results = Results(
         found, overlay, bool(out) or wide or not sys.stdout.isatty(), not uncorrected and (corrections or True)

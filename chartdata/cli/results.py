@@ -4,6 +4,7 @@ import errno
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import get_args
 
@@ -35,25 +36,25 @@ class Results:
             if overlays and real.name.lower().endswith(OVERLAY) and real.is_relative_to(overlays.resolve()):
                 raise UsageError(f"an overlay could take the place of the input {file}; choose another --overlay")
 
-    def show(self, charts: Iterable[Chart]) -> None:
-        """As they are read. They are corrected again when they are written, which may be days later."""
-        for chart in self.corrections.applied(charts):
-            if self.explain and not chart.marks and chart.issues:
-                say(inert(f"{chart.source.file}: {chart.issues[0].sentence}"))
-            if self.overlays and chart.evidence and chart.id in self.files:
-                self._draw(chart, self.overlays)
-
-    def shown(self, charts: Iterable[Chart]) -> Iterator[list[Chart]]:
+    def shown(self, charts: Iterable[Chart]) -> Iterator[Iterator[Chart]]:
         """File by file."""
-        for own in map(list, by_file(charts)):
-            self.show(own)
-            yield own
+        return map(self._shown, by_file(charts))
+
+    def _shown(self, charts: Iterable[Chart]) -> Iterator[Chart]:
+        """They pass as they were read, and are corrected when they are written, which may be days later."""
+        for _, group in groupby(charts, lambda chart: chart.source.page):
+            for chart in self.corrections.applied(page := list(group)):
+                if self.explain and not chart.has_values and chart.issues:
+                    say(inert(f"{chart.source.where}: {chart.issues[0].sentence}"))
+                if self.overlays and chart.evidence and chart.id in self.files:
+                    self._draw(chart, self.overlays)
+            yield from page
 
     def counted(self, charts: Iterable[Chart]) -> Iterator[Chart]:
         for chart in self.corrections.applied(charts):
             self.corrected += bool(chart.edits)
             self.statuses[chart.status] += 1
-            self.without_values += not chart.marks
+            self.without_values += not chart.has_values
             yield chart
 
     def _draw(self, chart: Chart, folder: Path) -> None:

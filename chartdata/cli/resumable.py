@@ -13,7 +13,6 @@ from chartdata.errors import UsageError
 from chartdata.exports import Writer
 from chartdata.files import discard_drafts, output_file
 from chartdata.io.inputs import Input
-from chartdata.pages import by_file
 
 Engine = Callable[[Job, Sequence[Input]], Iterable[Chart]]
 
@@ -52,10 +51,9 @@ def run(job: Job, inputs: Sequence[Input], engine: Engine, results: Results, out
         with progress_of(out, identity, with_evidence=out.suffix.lower() != ".csv") as progress:
             discard_drafts(out.resolve().parent, out.resolve().name)
             waiting = _waiting(progress, [entry for entry in inputs if not entry.is_saved], output.resume)
-            files = by_file(engine(job, waiting))
+            files = results.shown(engine(job, waiting))
             for charts, entry in zip(common.tracked(files, len(waiting), "Reading"), waiting, strict=True):
-                progress.add(entry, read := list(charts))
-                results.show(read)
+                progress.add(entry, charts)
             with output_file(out) as file:
                 output.write(results.counted(with_saved(inputs, progress.charts)), file)
             progress.written(inputs)

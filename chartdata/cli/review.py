@@ -14,7 +14,7 @@ from chartdata.cli.extract import gathered
 
 def review(
     paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="[INPUT...]", help="Pictures, folders, or a batch's .jsonl.")
+        list[Path] | None, typer.Argument(metavar="[INPUT...]", help="Pictures, PDFs, folders, or a batch's .jsonl.")
     ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1. 0 takes any that is free.")] = 8417,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
@@ -26,6 +26,8 @@ def review(
     chart_type: common.KnownType = None,
     thorough: common.Thorough = False,
     ocr: common.Ocr = None,
+    pages: common.Pages = None,
+    tables: common.Tables = False,
 ) -> None:
     """Check and correct charts on a local page."""
     from chartdata.batch.job import Job
@@ -33,7 +35,10 @@ def review(
     from chartdata.review.desk import Desk
     from chartdata.review.server import listening, server
 
-    inputs, job = gathered(paths) if paths else [], Job(route, device, weights, matcha, chart_type, thorough, ocr)
+    inputs, job = (
+        gathered(paths) if paths else [],
+        Job(route, device, weights, matcha, chart_type, thorough, ocr, None, pages, tables),
+    )
     with listening(port) as socket:
         desk = Desk(job, Corrections(corrections or usual_file()), paths or ())
         address = f"http://127.0.0.1:{socket.getsockname()[1]}/{desk.key}/"

@@ -16,34 +16,45 @@ from chartdata.errors import ImageError
 from chartdata.io.pixels import TOO_LARGE, from_pil
 
 FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "TIFF", "GIF", "BMP")
-SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".tif", ".tiff", ".gif", ".bmp"}
+SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".tif", ".tiff", ".gif", ".bmp", ".pdf"}
 MOST_BYTES = 600_000_000
 OTHER_CONTENTS = {
     rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP": "the picture is damaged or cut short",
     rb"II\*\0|MM\0\*": "the picture is damaged or cut short, or is a kind of TIFF that cannot be read",
     rb"(?i).*<(!doctype )?html": "this is a web page (HTML), not a picture; its download may have failed",
     rb".*<svg": "this is an SVG drawing, not a picture; save it as PNG",
-    rb"%PDF|%!PS": "this is a PDF or PostScript file, not a picture; save the chart as PNG",
+    rb"%PDF": "this is a PDF, not a picture",
+    rb"%!PS": "this is a PostScript file, not a picture; save the chart as PDF or PNG",
     rb"....ftyp(hei|mif1)": "this is a HEIC photo; save it as JPEG",
     rb"version https://git-lfs": "this is a Git LFS pointer, not a picture; run git lfs pull",
-    rb"": "this is not a PNG, JPEG, WebP, AVIF, TIFF, GIF or BMP picture",
+    rb"": "this is not a PDF, nor a PNG, JPEG, WebP, AVIF, TIFF, GIF or BMP picture",
 }
 
 
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+def digest(data: bytes | Path) -> str:
+    with io.BytesIO(data) if isinstance(data, bytes) else data.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def is_pdf(start: bytes) -> bool:
+    """Some servers put a few stray lines before the signature."""
+    return bool(re.match(rb"(\xef\xbb\xbf)?[\s -~]{0,1000}?%PDF-\d", start[:1024]))
 
 
 def as_png(pixels: np.ndarray) -> bytes:
     return cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))[1].tobytes()
 
 
-def read_file(path: Path) -> bytes:
+def read_file(path: Path) -> bytes | Path:
+    """A PDF stays on disk, since it is read a page at a time."""
     try:
         if path.is_dir():
             next(path.iterdir(), None)  # a folder is an input only if it could not be searched
         if path.exists() and not path.is_file():
             raise ImageError("this is not a regular file")
+        with path.open("rb") as file:
+            if is_pdf(file.read(1024)):
+                return path.absolute()
         if path.stat().st_size > MOST_BYTES:
             raise ImageError(f"the file is larger than {MOST_BYTES // 10**6} MB")
         return path.read_bytes()

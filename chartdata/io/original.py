@@ -12,12 +12,12 @@ from chartdata.skew import straightened
 
 
 @lru_cache(maxsize=1)  # a document is asked for once for each of its charts
-def _hashed(held: Path | bytes, _changed: int) -> tuple[bytes, str]:
+def _hashed(held: Path | bytes, _changed: int) -> tuple[Path | bytes, str]:
     data = images.read_file(held) if isinstance(held, Path) else held
     return data, images.digest(data)
 
 
-def contents(chart: Chart) -> bytes:
+def contents(chart: Chart) -> Path | bytes:
     if not (held := chart.source.held) or (isinstance(held, Path) and not held.is_file()):
         raise ImageError("the picture was not found")
     data, sha256 = _hashed(held, held.stat().st_ctime_ns if isinstance(held, Path) else 0)
@@ -28,5 +28,14 @@ def contents(chart: Chart) -> bytes:
 
 def picture_of(chart: Chart) -> np.ndarray:
     """Upright and straightened, so that the chart's pixels are its pixels."""
-    pixels = next(images.decode(contents(chart), chart.source.page - 1))
+    data, source = contents(chart), chart.source
+    if source.region:
+        from chartdata.io import pdf
+
+        with pdf.opened(data, source.page) as page:
+            pixels = page.render(source.region)
+    elif isinstance(data, Path):
+        raise ImageError("a whole PDF has no picture")
+    else:
+        pixels = next(images.decode(data, source.page - 1))
     return straightened(pixels, chart.evidence.skew) if chart.evidence else pixels

@@ -11,7 +11,8 @@ from chartdata.errors import ModelError
 
 Folder = str | os.PathLike[str]
 Weights = Folder | Sequence[Folder] | None
-NAMES = ("router", "plot-area", "series", "donut", "matcha")
+USUAL = ("router", "plot-area", "series", "donut")  # the rest are loaded when they are first needed
+NAMES = (*USUAL, "page", "matcha", "table-detection", "table-structure")
 CHECKSUM = "tensors_sha256"  # in a safetensors file's metadata
 
 

@@ -13,9 +13,9 @@ from chartdata.errors import ModelError, UsageError
 from chartdata.models import store
 from chartdata.models.detections import Detector
 from chartdata.models.donut import Donut
-from chartdata.models.efficientdet import MarkerDetector, PlotAreaDetector
+from chartdata.models.efficientdet import MarkerDetector, PageDetector, PlotAreaDetector
 from chartdata.models.ensemble import FusedBoxes, FusedMaps
-from chartdata.models.folders import NAMES, fingerprint, shipped
+from chartdata.models.folders import NAMES, USUAL, fingerprint, shipped
 from chartdata.models.folding import fold
 from chartdata.models.large_donut import LargeDonut
 from chartdata.models.reading import Reader
@@ -38,8 +38,15 @@ def _held(folders: Sequence[Path], name: str, several: bool = False) -> list[Pat
     return held
 
 
-def own_matcha(folders: Sequence[Path]) -> Path | None:
-    return next(iter(_held(folders, "matcha")), None)
+def own(folders: Sequence[Path], name: str) -> Path | None:
+    return next(iter(_held(folders, name)), None)
+
+
+def page_detector(device: torch.device, folders: Sequence[Path]) -> tuple[Detector, str]:
+    """With its fingerprint."""
+    folder = own(folders, "page") or shipped() / "page"
+    fold(network := store.read(PageDetector, folder), device)
+    return network, fingerprint(folder / store.WEIGHTS)
 
 
 @dataclass
@@ -67,7 +74,7 @@ class Networks:
             fold(network, device)
             prints[role].append(fingerprint(folder / store.WEIGHTS))
 
-        for name in NAMES[:-1]:
+        for name in USUAL:
             for folder in _held(folders, name, several=name in ("plot-area", "series")):
                 add(name, folder)
             if not loaded[name]:

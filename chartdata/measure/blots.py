@@ -1,0 +1,75 @@
+"""The ink of a page as boxes: each a line of text, a label, or a piece of a drawing."""
+
+import cv2
+import numpy as np
+
+from chartdata.evidence import Box, Text
+
+
+def page_ink(picture: np.ndarray) -> np.ndarray:
+    """Against the paper's own tone, which in a scan is neither white nor even."""
+    grey = picture.min(2) if picture.ndim == 3 else picture
+    paper = float(np.percentile(grey[::7, ::7], 75))
+    return np.asarray(grey < paper - (12 if paper == 255 and np.mean(grey[::7, ::7] == 255) > 0.5 else 45), np.uint8)
+
+
+def _pieces(ink: np.ndarray) -> np.ndarray:
+    """Each as left, top, width, height and area."""
+    return cv2.connectedComponentsWithStats(ink)[2][1:]
+
+
+def letter_height(ink: np.ndarray) -> float:
+    """Of a capital, in the commonest type."""
+    _, _, widths, heights, _ = _pieces(ink).T
+    letters = heights[(heights > 3) & (heights < 0.05 * max(ink.shape)) & (widths < 4 * heights)]
+    return float(np.percentile(letters, 80)) if len(letters) > 5 else max(ink.shape) / 120
+
+
+def blots(ink: np.ndarray, height: float) -> list[Box]:
+    joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, round(0.55 * height) * 2 + 1), np.uint8))
+    found = _pieces(joined)
+    return [Box(x, y, x + wide, y + high) for x, y, wide, high, area in found.tolist() if area > 0.04 * height**2]
+
+
+def without_rules(ink: np.ndarray, height: float) -> np.ndarray:
+    long = [
+        cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        for shape in ((1, round(3.5 * height)), (round(2.1 * height), 1))
+    ]
+    return np.asarray(ink & ~cv2.dilate(long[0] | long[1], np.ones((3, 3), np.uint8)))
+
+
+def _words(ink: np.ndarray, line: Box, height: float) -> list[Text]:
+    """Long lines are cut at spaces, since the reader knows only short ones."""
+    window = ink[int(line.top) : int(line.bottom), int(line.left) : int(line.right)]
+    letters = [piece for piece in _pieces(window).tolist() if piece[3] > 0.45 * height]
+    baseline = (
+        float(np.percentile([top + high for _, top, _, high, _ in letters], 30))
+        if letters
+        else line.height / 2 + 0.4 * height
+    )
+    capital = min(max(baseline if letters else height, 0.9 * height), 2 * height)
+    inked = np.flatnonzero(window.any(0))
+    spaces = np.flatnonzero(np.diff(inked) > 0.33 * capital)
+    starts, ends, found = [inked[0], *inked[spaces + 1]], [*inked[spaces] + 1, inked[-1] + 1], list[Text]()
+    first = starts[0]
+    for place, end in enumerate(ends):
+        if place + 1 == len(ends) or ends[place + 1] - first > 14 * capital:
+            middle = float(line.left + (first + end) / 2), line.top + baseline - capital / 2
+            found.append(Text(*middle, width=float(end - first), height=capital, role="x_label"))
+            first = starts[min(place + 1, len(ends) - 1)]
+    return found
+
+
+def lines_of_text(ink: np.ndarray, height: float) -> list[Text]:
+    """Boxes for the reader, on a page that is level."""
+    ink = without_rules(ink, height)
+    joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, round(0.4 * height) * 2 + 1), np.uint8))
+    joined = cv2.dilate(joined, np.ones((max(round(0.1 * height), 1) * 2 + 1, 1), np.uint8))  # the dot of an i
+    found = []
+    for x, y, wide, high, _ in _pieces(joined).tolist():
+        rows = np.flatnonzero(ink[y : y + high, x : x + wide].any(1))
+        tall = rows[-1] + 1 - rows[0] if len(rows) else 0
+        if 0.55 * height < tall < 2.6 * height or (0 < tall < 0.3 * height and 0.35 * height < wide < 1.6 * height):
+            found += _words(ink, Box(x, y + int(rows[0]), x + wide, y + int(rows[-1]) + 1), height)
+    return found
