@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
+from chartdata.cells import Table
 from chartdata.evidence import Box, ChartType, Evidence, Scale, Shape, Side
 
 if TYPE_CHECKING:
@@ -108,11 +109,10 @@ class Region(NamedTuple):
 
     box: Box  # in points
     size: tuple[int, int]  # in pixels
-    tilt: float = 0.0  # the slope of a scan's lines, which is taken out
 
     @classmethod
-    def of(cls, box: Box, zoom: float, tilt: float = 0.0) -> "Region":
-        return cls(box, (max(round(box.width * zoom), 1), max(round(box.height * zoom), 1)), tilt)
+    def of(cls, box: Box, zoom: float) -> "Region":
+        return cls(box, (max(round(box.width * zoom), 1), max(round(box.height * zoom), 1)))
 
     @property
     def zoom(self) -> float:
@@ -120,20 +120,11 @@ class Region(NamedTuple):
 
     def matrix(self) -> np.ndarray:
         """From points to pixels."""
-        (width, height), box = self.size, self.box
-        linear = np.diag([width / box.width, height / box.height]) @ [[1, self.tilt], [-self.tilt, 1]]
-        shift = np.divide(self.size, 2) - linear @ [(box.left + box.right) / 2, (box.top + box.bottom) / 2]
-        return np.vstack([np.column_stack([linear, shift]), [0, 0, 1]])
+        across, down = self.size[0] / self.box.width, self.size[1] / self.box.height
+        return np.array([[across, 0, -across * self.box.left], [0, down, -down * self.box.top], [0, 0, 1]])
 
     def on_page(self, box: Box) -> Box:
-        (width, height), own = self.size, self.box
-        across, down = own.width / width, own.height / height
-        return Box(
-            own.left + box.left * across,
-            own.top + box.top * down,
-            own.left + box.right * across,
-            own.top + box.bottom * down,
-        )
+        return box.mapped(np.linalg.inv(self.matrix()))
 
 
 @dataclass(frozen=True)
@@ -165,14 +156,14 @@ class Chart:
     y_axis: Axis = field(default_factory=Axis)
     second_y_axis: Axis | None = None
     series: list[Series] = field(default_factory=list)
-    cells: list[list[str]] = field(default_factory=list)  # of a table, row by row
-    header_rows: int = 0  # how many of those hold its headings
+    table: Table | None = None  # in place of series, if this is a printed table
     evidence: Evidence | None = field(default=None, repr=False)
     version: str = ""
     route: str = ""
     weights: dict[str, str] = field(default_factory=dict)
     edits: list[dict[str, Any]] = field(default_factory=list)  # what a person changed, in order
     approved: bool = False
+    reviewed: str = ""  # when it was last changed, in UTC
 
     @property
     def name(self) -> str:
@@ -180,7 +171,7 @@ class Chart:
 
     @property
     def has_values(self) -> bool:
-        return bool(self.cells) or any(series.marks for series in self.series)
+        return bool(self.table) or any(series.marks for series in self.series)
 
     @property
     def turned(self) -> bool:
@@ -210,11 +201,18 @@ class Chart:
         """That of a dot plot comes from the tops of its columns, since it needs no axis."""
         if series.kind != "dots":
             return self.value_axis(series).calibration
-        tops = sorted((mark.pixel[1], self.value_of(mark)) for mark in self.marks if mark.pixel)
+        tops = sorted(
+            (mark.pixel[1], self.value_of(mark)) for mark in self.marks if mark.pixel and mark.origin == "measured"
+        )
         if not tops or tops[0][1] <= tops[-1][1] or tops[0][0] == tops[-1][0]:
             return None
         slope = (tops[-1][1] - tops[0][1]) / (tops[-1][0] - tops[0][0])
         return Calibration("linear", slope, tops[0][1] - slope * tops[0][0], (tops[0], tops[-1]))
+
+    @property
+    def runs_backwards(self) -> bool:
+        """Whether x falls from left to right."""
+        return bool(not self.turned and self.x_axis.calibration and self.x_axis.calibration.slope < 0)
 
     def label_scale(self, series: Series) -> Calibration | None:
         return series.x_calibration or self.label_axis.calibration
@@ -252,8 +250,20 @@ class Chart:
         shared |= {"id": self.id, "chart": self.chart, "chart_type": self.chart_type, "status": self.status}
         shared |= {"x_title": self.x_axis.title, "y_title": self.y_axis.title, "file": self.source.file}
         shared["issues"] = ";".join(dict.fromkeys(issue.code for issue in self.issues))
-        if not self.marks:
+        if not self.has_values:
             yield shared
+        if self.table:
+            corner, *names = self.table.headings()
+            for (label, *cells), (_, *values) in zip(self.table.body, self.table.numbers(), strict=True):
+                for name, cell, value in zip(names, cells, values, strict=True):
+                    yield shared | {
+                        "series": name,
+                        "x": label,
+                        "y": cell,
+                        "value": value,
+                        "x_title": corner,
+                        "origin": "printed",
+                    }
         for series, mark in self.in_order():
             yield shared | {
                 "series": series.name,

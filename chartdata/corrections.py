@@ -48,14 +48,18 @@ def as_named(stored: Chart, chart: Chart) -> Chart:
     return replace(stored, id=chart.id, chart=chart.chart, source=source)
 
 
+def outranks(stored: Chart, given: Chart) -> bool:
+    """Results can carry someone else's corrections, and the later work wins. Undoing is work too."""
+    return stored.reviewed >= given.reviewed and bool(stored.edits or given.edits)
+
+
 def _merged(read: Sequence[Chart], stored: Sequence[Chart]) -> list[Chart]:
     """Of one page. A corrected chart is kept even if this run cut the page another way and has nothing like it."""
     charts, left = list[Chart](), [own for own in stored if own.source.page == read[0].source.page]
     for chart in read:
         own = next((own for own in left if same_place(own.source, chart.source)), None)
         left = [other for other in left if other is not own]
-        # One whose edits were all undone matters only to results that were saved with them.
-        charts.append(as_named(own, chart) if own and (own.edits or chart.edits) else chart)
+        charts.append(as_named(own, chart) if own and outranks(own, chart) else chart)
     if not (left := [as_named(own, read[0]) for own in left if own.edits]):
         return charts
 
@@ -63,7 +67,7 @@ def _merged(read: Sequence[Chart], stored: Sequence[Chart]) -> list[Chart]:
         boxes = [own.source.box for own in left]
         return None in boxes or bool(box and sum(box.shared_with(own) for own in boxes if own) > 0.5 * box.area)
 
-    return left + [chart for chart in charts if chart.edits or (chart.marks and not covered(chart.source.box))]
+    return left + [chart for chart in charts if chart.edits or (chart.has_values and not covered(chart.source.box))]
 
 
 @dataclass

@@ -2,3 +2,7 @@
 
 MATCHA = "google/deplot"
 MATCHA_REVISION = "6e76d62430da16986be3426bae32301fb9115397"
+TABLES = {
+    "table-detection": "microsoft/table-transformer-detection",
+    "table-structure": "microsoft/table-transformer-structure-recognition",
+}

@@ -64,6 +64,10 @@ class Box(NamedTuple):
         width = min(self.right, other.right) - max(self.left, other.left)
         return max(width, 0) * max(min(self.bottom, other.bottom) - max(self.top, other.top), 0)
 
+    def mapped(self, matrix: np.ndarray) -> "Box":
+        """What holds it after an affine map."""
+        return Box.around((matrix @ (x, y, 1))[:2].tolist() for x in self.span("x") for y in self.span("y"))
+
     def within(self, other: "Box") -> "Box":
         """The part of it that lies in the other, which may have no area."""
         xs, ys = ([min(max(edge, other.span(way)[0]), other.span(way)[1]) for edge in self.span(way)] for way in ACROSS)

@@ -35,7 +35,7 @@ class Figure:
         if self.known_type or not kind:
             return read(evidence)
         second = next((other for other in CHART_TYPES if other in sorted(scores, key=scores.__getitem__)[-2:-1]), None)
-        fitted = kind == "line" and may_be_points(evidence)
+        fitted = kind == "line" and not self.observer.clues.only_curves and may_be_points(evidence)
         second = "scatter" if fitted else second if scores[kind] < SURE_OF_TYPE else None
         if not second:
             return read(evidence)

@@ -2,13 +2,13 @@
 
 import math
 import statistics
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
-from chartdata.evidence import OTHER, SURE, Box, ChartType, Direction, Evidence, Ink, Marker, Text
+from chartdata.clues import Clues
+from chartdata.evidence import OTHER, SURE, Box, ChartType, Direction, Evidence, Ink, Marker
 from chartdata.geometry.legend import legend_entries
 from chartdata.geometry.text_layer import with_exact_text
 from chartdata.measure import peaks
@@ -33,7 +33,7 @@ class Observer:
     networks: Networks
     thorough: bool = False
     tesseract: Tesseract | None = None
-    layer: Sequence[Text] = ()  # the picture's exact text, where it comes from a PDF
+    clues: Clues = field(default_factory=Clues)
 
     def observe(self, picture: np.ndarray, chart_type: ChartType | None = None, panel: Box | None = None) -> Evidence:
         """Looks only at `panel`, if one is given. Positions are always those of the whole picture."""
@@ -42,6 +42,8 @@ class Observer:
             return evidence
         view = found.pixels
         scores = {str(chart_type): 1.0} if chart_type else self.networks.router.classify(view)
+        if self.clues.only_curves and not chart_type:
+            scores |= {"line": scores["line"] + scores["scatter"], "scatter": 0}
         evidence.type_scores = {name: round(score, 4) for name, score in scores.items()}
         if evidence.chart_type:
             self._detect(view, evidence)
@@ -49,7 +51,7 @@ class Observer:
             texts = read_texts(self.networks.donut, grey, evidence.texts)
             evidence.texts = second_opinion(self.tesseract, grey, texts) if self.tesseract else texts
             _move(evidence, found.left, found.top)
-            if exact := [text for text in self.layer if not panel or panel.holds(text.x, text.y)]:
+            if exact := [text for text in self.clues.layer if not panel or panel.holds(text.x, text.y)]:
                 evidence.texts = with_exact_text(evidence.texts, exact)
         return evidence
 

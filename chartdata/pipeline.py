@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain, islice
@@ -14,9 +14,10 @@ import torch
 from PIL import Image
 
 from chartdata.chart import Chart, Issue
+from chartdata.clues import Clues
 from chartdata.corrections import Corrections, Where
 from chartdata.errors import ChartdataError, DeviceError, ImageError, ModelError, OfflineError, UsageError
-from chartdata.evidence import CHART_TYPES, ROUTES, ChartType, Route, Text
+from chartdata.evidence import CHART_TYPES, ROUTES, ChartType, Route
 from chartdata.figure import Figure
 from chartdata.geometry.expected import expected_table
 from chartdata.geometry.reading import read
@@ -24,7 +25,7 @@ from chartdata.io.original import picture_of
 from chartdata.measure.margins import is_dark, trimmed
 from chartdata.models.device import choose_device, share_cores, turn_on
 from chartdata.models.folders import Weights, as_folders
-from chartdata.models.networks import Networks, own, page_detector
+from chartdata.models.networks import Networks, folder_for, page_detector
 from chartdata.models.tesseract import Tesseract
 from chartdata.observer import Observer
 from chartdata.pages import VERSION, Page, Picture, numbered, page_ranges, pages_of, unreadable
@@ -84,7 +85,7 @@ class Extractor:
                 f"the plot-area network finds {', '.join(classes)}. To read charts it needs a class named plot_area: "
                 "name the labels with `classes` in the recipe, or in its config.json"
             )
-        self.matcha, self.pages = matcha or own(folders, "matcha"), page_ranges(pages)
+        self.matcha, self.pages = matcha or folder_for(folders, "matcha"), page_ranges(pages)
         self._decoder, self._finder = Once(self._load_decoder), Once(partial(page_detector, self.device, folders))
         self.tables: TableReader | None = None
         if tables:
@@ -142,7 +143,7 @@ class Extractor:
         picture = ~picture_of(chart) if before.inverted else picture_of(chart)
         with turn_on(self.device):
             exact = [text for text in before.texts if chart.source.region and text.is_exact]
-            evidence = (observer := replace(self.observer, layer=exact)).observe(picture, chart_type)
+            evidence = (observer := replace(self.observer, clues=Clues(exact))).observe(picture, chart_type)
             if before.panel:
                 evidence = Figure(observer, picture, evidence, chart_type).observe(before.panel, chart_type)
         found = read(replace(evidence, skew=before.skew, inverted=before.inverted))
@@ -170,7 +171,7 @@ class Extractor:
 
     def _on_the_page(self, page: Page, route: Route) -> list[Chart]:
         if page.pixels is not None:
-            charts = self._charts(route, page.pixels)
+            charts = self._charts(route, page.pixels, Clues())
             return self.tables.beside(charts, page.pixels) if self.tables else charts
         from chartdata.documents.leaf import Leaf
         from chartdata.documents.reading import read_page
@@ -182,15 +183,13 @@ class Extractor:
             charts = read_page(leaf, detector, partial(self._charts, route), self.tables and self.tables.on_leaf)
         return [replace(chart, weights=chart.weights | {"page": fingerprint}) for chart in charts]
 
-    def _charts(
-        self, route: Route, pixels: np.ndarray, layer: Sequence[Text] = (), kept: Callable[[Chart], bool] = bool
-    ) -> list[Chart]:
-        """`layer` is the picture's exact text. A reading that is not `kept` is dropped before Matcha is asked."""
+    def _charts(self, route: Route, pixels: np.ndarray, clues: Clues) -> list[Chart]:
         inverted = is_dark(pixels)  # the networks know dark ink on a light page best
-        pixels, observer = ~pixels if inverted else pixels, replace(self.observer, layer=layer)
-        picture = straightened(pixels, skew := (0, 0) if layer else skew_of(trimmed(pixels)))
+        pixels, observer = ~pixels if inverted else pixels, replace(self.observer, clues=clues)
+        skew = clues.skew if clues.layer or any(clues.skew) else skew_of(trimmed(pixels))
+        picture = straightened(pixels, skew)
         whole, charts = observer.observe(picture, self.chart_type), []
-        for measured in filter(kept, Figure(observer, picture, whole, self.chart_type).charts()):
+        for measured in filter(clues.kept, Figure(observer, picture, whole, self.chart_type).charts()):
             evidence = replace(measured.evidence or whole, skew=skew, inverted=inverted)
             chart = read(evidence) if inverted else replace(measured, evidence=evidence)
             wanted = route == "matcha" or (route == "auto" and chart.status != "ok")

@@ -44,22 +44,26 @@ def skew_of(picture: np.ndarray) -> Skew:
     return (round(level, 5), round(upright, 5)) if drift > 1.5 else (0, 0)
 
 
-def tilt_of(page: np.ndarray) -> float:
-    """The slope of a page's lines of text."""
+def skew_of_page(page: np.ndarray) -> Skew:
+    """From its lines of text."""
     shrink = min(SIDE / max(page.shape), 1)
     grey = cv2.cvtColor(page, cv2.COLOR_RGB2GRAY)
     slope, gain = _slope(cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA))
-    return round(slope, 5) if gain > 1.05 else 0
+    return (round(slope, 5), round(-slope, 5)) if gain > 1.05 and abs(slope) > 0.001 else (0, 0)
+
+
+def straightening(size: tuple[int, ...], skew: Skew) -> tuple[np.ndarray, list[int]]:
+    """The affine map, and the size of a canvas that is large enough to lose nothing."""
+    (level, upright), (width, height) = skew, size
+    linear = np.linalg.inv([[1, upright], [level, 1]])
+    corners = np.array([[0, 0], [width, 0], [0, height], [width, height]]) @ linear.T
+    warp = np.vstack([np.column_stack([linear, -corners.min(0)]), [0, 0, 1]])
+    return warp, np.ceil(np.ptp(corners, axis=0)).astype(int).tolist()
 
 
 def straightened(picture: np.ndarray, skew: Skew) -> np.ndarray:
-    """On a canvas that is large enough to lose nothing."""
     if not any(skew):
         return picture
-    (level, upright), (height, width) = skew, picture.shape[:2]
-    linear = np.linalg.inv([[1, upright], [level, 1]])
-    corners = np.array([[0, 0], [width, 0], [0, height], [width, height]]) @ linear.T
-    size = np.ceil(np.ptp(corners, axis=0)).astype(int).tolist()
+    warp, size = straightening(picture.shape[1::-1], skew)
     paper = np.median(np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]]), axis=0).tolist()
-    warp = np.column_stack([linear, -corners.min(0)])
-    return cv2.warpAffine(picture, warp, size, flags=cv2.INTER_CUBIC, borderValue=paper)
+    return cv2.warpAffine(picture, warp[:2], size, flags=cv2.INTER_CUBIC, borderValue=paper)

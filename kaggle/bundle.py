@@ -17,7 +17,7 @@ from chartdata.errors import ChartdataError, UsageError
 from chartdata.models import store
 from chartdata.models.folders import NAMES
 from chartdata.models.matcha import Matcha, default
-from chartdata.models.networks import own_matcha
+from chartdata.models.networks import folder_for
 from chartdata.pipeline import Extractor
 
 HERE = Path(__file__).resolve().parent
@@ -46,7 +46,7 @@ def gather_models(dataset: Path, weights: Sequence[Path], matcha: str | None) ->
             (copy := dataset / "weights" / str(number) / name).mkdir(parents=True)
             for file in (store.CONFIG, store.WEIGHTS):
                 shutil.copyfile(folder / name / file, copy / file)
-    Matcha.load(str(matcha or own_matcha(weights) or default())).write(dataset / "matcha")
+    Matcha.load(str(matcha or folder_for(weights, "matcha") or default())).write(dataset / "matcha")
 
 
 def describe(out: Path, user: str, python_version: str) -> None:

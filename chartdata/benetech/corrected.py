@@ -16,7 +16,7 @@ from chartdata.benetech.published import NEVER_ANNOTATED
 from chartdata.benetech.scene import Point, Scene, TrueAxis, TrueMark, TrueSeries, TrueTick
 from chartdata.benetech.submission import as_printed
 from chartdata.chart import Axis, Chart, Mark, Series
-from chartdata.errors import ImageError, UsageError
+from chartdata.errors import ChartdataError, ImageError
 from chartdata.evidence import ACROSS, LABEL_ROLE, SURE, Box, Direction, Evidence, Text, rgb
 from chartdata.geometry.bars import baseline, usual_width
 from chartdata.geometry.slots import labelled_slots
@@ -126,4 +126,6 @@ def write(charts: Iterable[Chart], file: BinaryIO) -> None:
             document = annotations.as_document(annotator.annotated())
             archive.writestr(f"annotations/{readable}-{key}.json", json.dumps(document, ensure_ascii=False))
     if not written:
-        raise UsageError("a .zip holds the charts that were corrected or approved in `chartdata review`, and none was")
+        raise ChartdataError(
+            "a .zip holds the charts that were corrected or approved in `chartdata review`, and none was"
+        )

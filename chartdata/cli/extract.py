@@ -63,7 +63,7 @@ def extract(
     tables: common.Tables = False,
     overlay: common.Overlay = None,
     corrections: common.CorrectionsFile = None,
-    uncorrected: Annotated[bool, typer.Option("--no-corrections", help="Leave out what was done in review.")] = False,
+    uncorrected: Annotated[bool, typer.Option("--no-corrections", help="Do not apply the corrections file.")] = False,
     resume: common.Resume = False,
     workers: common.Workers = None,
     engine: Annotated[Literal["local", "ray"], typer.Option(help="Read in this process, or with Ray Data.")] = "local",

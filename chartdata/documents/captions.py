@@ -1,74 +1,94 @@
 """A figure's or a table's caption: the paragraph beside it that starts with its number."""
 
+import math
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from chartdata.evidence import Box, Text
 
 _NUMBER = r"\.? ?(?:[A-Z][.-]?)?(?:\d|[IVX]+\b)"
-FIGURE = re.compile(
-    rf"(?i:(?:supplementary |extended data )?(?:fig(?:ure|ura)?|chart|graph|gr[aá]fico|exhibit|abb(?:ildung)?|рис(?:унок)?|[图圖図])){_NUMBER}"
-)
+_FIGURE = "fig(?:ure|ura)?|chart|graph|gr[aá]fico|exhibit|abb(?:ildung)?|рис(?:унок)?|[图圖図]"
+FIGURE = re.compile(rf"(?i:(?:supplementary |extended data )?(?:{_FIGURE})){_NUMBER}")
 TABLE = re.compile(rf"(?i:(?:supplementary )?(?:tab(?:le|elle|leau|la|ela|ella)?|таблица|表)){_NUMBER}")
-_SENTENCE = re.compile(r"\S+ ?[\w.-]+ (shows|is|gives|presents|illustrates|displays|lists|and|in|for|compares)\b")
+_SENTENCE = re.compile(r"\S+ ?[\w.-]*\w (shows|is|gives|presents|illustrates|displays|lists|and|in|for|compares)\b")
 MOST_LINES = 14
 
 
 class Caption(NamedTuple):
     box: Box
     says: str
+    widest_gap: float = 0  # in capitals
 
 
-def lines(texts: Sequence[Text]) -> list[Caption]:
-    """Level phrases, joined across the wide spaces of justified text but not across a gutter."""
-    found: list[Caption] = []
-    for text in sorted((text for text in texts if not text.angle), key=lambda text: text.bounds().left):
+def unwrapped(before: str, after: str) -> str:
+    broken = re.search(r"[^\W\d]{2}-$", before) and after[:1].isalpha() and before[-2].islower() == after[0].islower()
+    return before[:-1] + after if broken else f"{before} {after}".strip()
+
+
+def lines(texts: Sequence[Text], reach: float = 5) -> list[Caption]:
+    """Level phrases, joined. A PDF writes a line's words in order, so its gaps may be `reach` capitals wide."""
+    level, found = [text for text in texts if not text.angle], list[Caption]()
+    written = all(text.is_exact for text in level)
+    for text in level if written else sorted(level, key=lambda text: text.bounds().left):
         box = text.bounds()
-        for place, line in reversed(list(enumerate(found))):
-            reach = (3 if len(line.says) < 14 else 1.45) * text.height  # a number is often set off from its words
-            if (
-                abs(line.box.bottom - box.bottom) < 0.5 * text.height
-                and -text.height < box.left - line.box.right < reach
-            ):
-                found[place] = Caption(Box.enclosing([line.box, box]), f"{line.says} {text.text}")
+        for place in reversed(range(max(len(found) - 1, 0) * written, len(found))):
+            line = found[place]
+            most = reach if written else min(reach, 3 if len(line.says) < 12 else 1.3)  # a number is often set off
+            gap = (box.left - line.box.right) / text.height
+            if abs(line.box.bottom - box.bottom) < 0.5 * text.height and -1 < gap < most:
+                found[place] = Caption(
+                    Box.enclosing([line.box, box]), f"{line.says} {text.text}", max(line.widest_gap, gap)
+                )
                 break
         else:
             found.append(Caption(box, text.text))
     return sorted(found, key=lambda line: line.box.top)
 
 
-def _paragraph(first: Caption, below: Sequence[Caption]) -> Caption:
-    whole, last, leading = first, first.box, 2.35 * first.box.height
-    for line in [line for line in below if line.box.right > first.box.left and line.box.left < first.box.right][
-        :MOST_LINES
-    ]:
-        box, height = line.box, first.box.height
-        if box.bottom - last.bottom < 0.5 * height:
+def _usual_leading(found: Sequence[Caption]) -> float:
+    """In capitals. A manuscript can be double spaced."""
+    long = [line.box for line in found if line.box.width > 20 * line.box.height]
+    drops = [
+        (b.bottom - a.bottom) / a.height
+        for n, a in enumerate(long)
+        for b in long[n + 1 : n + 3]
+        if abs(a.left - b.left) < a.height
+    ]
+    return sorted(drops)[len(drops) // 4] if drops[7:] else 1.8
+
+
+def _goes_on(first: Box, last: Box, whole: Caption, line: Caption, below: Sequence[Caption]) -> bool:
+    """Whether a line is the caption's next, and not the text after it or a table's first row."""
+    box, height = line.box, first.height
+    centred = abs(box.left + box.right - last.left - last.right) < 2 * height
+    aligned = centred or -2.5 * height < box.left - first.left < 9 * height
+    had_room = max(whole.box.right, box.right) - last.right > (0.8 * len(line.says.split()[0]) + 3) * height
+    ended = (had_room or last.width < 20 * height) and len(whole.says) > 13  # a number can have a line to itself
+    short = [other.box for other in below if other.box.width < 14 * height]
+    in_a_row = box in short and any(
+        abs(other.bottom - box.bottom) < height and other.left > box.right for other in short
+    )
+    return aligned and not (ended or in_a_row or line.widest_gap > 1.5) and 0.8 < box.height / height < 1.2
+
+
+def _paragraph(first: Caption, below: Sequence[Caption], usual: float) -> Caption:
+    whole, last, leading = first, first.box, max(2.02, 1.1 * usual) * first.box.height
+    for line in [line for line in below if _under_or_over(first.box, line.box)][:MOST_LINES]:
+        if (drop := line.box.bottom - last.bottom) < 0.5 * first.box.height:
             continue
-        centred = abs(box.left + box.right - last.left - last.right) < 2 * height
-        aligned = centred or -2.5 * height < box.left - first.box.left < 9 * height
-        ended = max(whole.box.right, box.right) - last.right > (0.8 * len(line.says.split()[0]) + 3) * height
-        headed = len(whole.says) < 14  # the number has a line to itself
-        if (
-            box.bottom - last.bottom > leading
-            or not aligned
-            or (ended and not headed)
-            or not 0.8 < box.height / height < 1.2
-        ):
+        if drop > leading or not _goes_on(first.box, last, whole, line, below):
             break
-        broken = re.search(r"[a-z]-$", whole.says) and line.says[0].islower()
-        whole = Caption(
-            Box.enclosing([whole.box, box]), whole.says[:-1] + line.says if broken else f"{whole.says} {line.says}"
-        )
-        last, leading = box, 1.15 * (box.bottom - last.bottom)
+        whole = Caption(Box.enclosing([whole.box, line.box]), unwrapped(whole.says, line.says))
+        last, leading = line.box, 1.15 * drop
     return whole
 
 
 def captions(texts: Sequence[Text], opening: re.Pattern[str] = FIGURE) -> list[Caption]:
     found = lines(texts)
     starts = [place for place, line in enumerate(found) if opening.match(line.says) and not _SENTENCE.match(line.says)]
-    return [_paragraph(found[place], found[place + 1 :]) for place in starts]
+    return [_paragraph(found[place], found[place + 1 :], _usual_leading(found)) for place in starts]
 
 
 def _gap(box: Box, other: Box) -> float:
@@ -79,35 +99,54 @@ def _under_or_over(box: Box, other: Box) -> bool:
     return other.right > box.left and other.left < box.right
 
 
-def caption_of(box: Box, found: Sequence[Caption], others: Sequence[Box], letter: float, above: bool = False) -> str:
-    """`others` are the page's figures: parts of one figure share the caption that one of them has.
+@dataclass
+class Captioned:
+    """A page's figures, or its tables, with their captions."""
 
-    A caption on the usual side, which is `above` for tables, wins over a nearer one on the other.
-    """
+    figures: Sequence[Box]
+    captions: Sequence[Caption]
+    prose: Sequence[Box]
+    letter: float
+    above: bool = False  # where they usually stand
 
-    def own(figure: Box) -> Caption | None:
-        near = [c for c in found if _under_or_over(figure, c.box) and _gap(figure, c.box) < 8 * letter]
-        rivals = [
-            c
-            for c in near
-            if not any(
-                _under_or_over(o, c.box)
-                and _gap(o, c.box) < 0.5 * _gap(figure, c.box)
-                and abs(o.top - figure.top) > figure.height / 2
-                for o in others
-            )
+    def _parted(self, first: Box, second: Box) -> bool:
+        """Whether a line of prose stands between two."""
+        top, bottom = min(first.bottom, second.bottom), max(first.top, second.top)
+        return any(top < (line.top + line.bottom) / 2 < bottom and _under_or_over(first, line) for line in self.prose)
+
+    def _distance(self, figure: Box, caption: Box) -> float:
+        """The usual side counts as nearer. One inside a figure may have come with it from another book."""
+        if not _under_or_over(figure, caption) or _gap(figure, caption) > 10 * self.letter:
+            return math.inf
+        unusual, inside = (caption.top < figure.top) != self.above, caption.shared_with(figure) > 0.5 * caption.area
+        return _gap(figure, caption) + self.letter * (12 if inside else 3 * unusual)
+
+    def _own(self, figure: Box) -> Caption | None:
+        rivals = [other for other in self.figures if _gap(other, figure) or other.top == figure.bottom]
+        near = [
+            (distance, caption)
+            for caption in self.captions
+            if (distance := self._distance(figure, caption.box)) < math.inf
+            if all(self._distance(other, caption.box) > distance for other in rivals)
         ]
-        return min(
-            rivals, key=lambda c: _gap(figure, c.box) + 3 * letter * ((c.box.top < figure.top) != above), default=None
-        )
+        return min(near)[1] if near else None
 
-    reached = [box]
-    for figure in reached:
-        if caption := own(figure):
-            return caption.says
-        stacked = [o for o in others if _under_or_over(figure, o) and _gap(figure, o) < 6 * letter]
-        beside = [
-            o for o in others if not _gap(figure, o) and max(o.left - figure.right, figure.left - o.right) < 6 * letter
-        ]
-        reached += [other for other in dict.fromkeys(stacked + beside) if other not in reached]
-    return ""
+    def of(self, box: Box) -> str:
+        """The parts of one figure share the caption that one of them has."""
+        reached = [box]
+        for figure in reached:
+            if caption := self._own(figure):
+                return caption.says
+            for other in (other for other in self.figures if other not in reached):
+                beside = (
+                    not _gap(figure, other)
+                    and max(other.left - figure.right, figure.left - other.right) < 8 * self.letter
+                )
+                stacked = _under_or_over(figure, other) and _gap(figure, other) < 12 * self.letter
+                apart = any(
+                    _under_or_over(line, figure) != _under_or_over(line, other)
+                    for line in self.prose
+                    if _gap(line, figure) < 12 * self.letter
+                )
+                reached += [other] * ((beside and not apart) or (stacked and not self._parted(figure, other)))
+        return ""

@@ -8,7 +8,6 @@ from chartdata.chart import Region
 from chartdata.documents.captions import Caption
 from chartdata.documents.leaf import Leaf
 from chartdata.evidence import Box
-from chartdata.io.pdf import Raster
 from chartdata.models.detections import Detector
 
 FAINTEST = 0.2  # of the detector's boxes; the router and the axes then have their say
@@ -20,7 +19,7 @@ DRAWN_SIDE, MOST_PIXELS = 800, 12_000_000  # the mean side of a vector chart's p
 class Find:
     box: Box
     score: float  # 0 for a raster that the detector passed over
-    raster: Raster | None = None  # if the chart is the whole of one
+    raster: Region | None = None  # if the chart is the whole of one
 
 
 def _share(box: Box, within: Box) -> float:
@@ -32,7 +31,7 @@ def proposed(leaf: Leaf, detector: Detector) -> list[Find]:
     for corners, score in zip(found.corners.tolist(), found.scores.tolist(), strict=True):
         box = leaf.region.on_page(Box(*corners))
         apart = all(max(_share(box, own.box), _share(own.box, box)) < 0.4 for own in kept)
-        if score >= FAINTEST and apart and min(box.width, box.height) > 0.7 * LEAST_SIDE:
+        if score >= FAINTEST and apart and min(box.width, box.height) > 0.7 * LEAST_SIDE and leaf.has_a_drawing(box):
             kept.append(Find(box, score))
     for raster in leaf.rasters:
         box = raster.box
@@ -47,38 +46,46 @@ def proposed(leaf: Leaf, detector: Detector) -> list[Find]:
     return kept
 
 
-def _in_a_paragraph(blot: Box, leaf: Leaf, prose: Sequence[Box]) -> bool:
-    reach = Box.enclosing([blot], 1.1 * leaf.letter)
-    return blot.height < 2.8 * leaf.letter and any(line != blot and reach.shared_with(line) for line in prose)
+def _paragraphs(leaf: Leaf, rough: Box) -> set[Box]:
+    """Lines that go on from text outside the box. An axis's title can stand as close, but is not flush with it."""
+    letter = leaf.letter
+    lines = [
+        blot
+        for blot in leaf.blots
+        if 0.5 * letter < blot.height < 2.8 * letter and _share(blot, Box.enclosing([rough], 6 * letter))
+    ]
+    found = [line for line in lines if line.width > 10 * letter and _share(line, rough) < 0.3]
+    for line in found:
+        reach = Box.enclosing([line], 1.1 * letter)
+        near = [other for other in lines if other not in found and reach.shared_with(other)]
+        edge = [other for other in near if min(other.bottom - rough.top, rough.bottom - other.top) < 4 * letter]
+        found += [
+            other
+            for other in edge
+            if abs(other.left - line.left) < 2.5 * letter or (leaf.is_prose(other) and other.width > 0.6 * line.width)
+        ]
+    return {
+        line
+        for line in found
+        if any(line != other and Box.enclosing([line], 1.1 * letter).shared_with(other) for other in found)
+    }
 
 
 def snapped(find: Find, leaf: Leaf, others: Sequence[Box], captions: Sequence[Caption]) -> Box:
     """The ink that is mostly in the box, and then the labels that stand just outside it."""
-    rough, letter = find.box, leaf.letter
+    rough, letter, prose = find.box, leaf.letter, _paragraphs(leaf, find.box)
     limit = Box.enclosing([rough], max(0.14 * math.sqrt(rough.area), 3 * letter))
-    prose = [blot for blot in leaf.blots if leaf.is_prose(blot) and _share(blot, rough) < 0.6]
-    prose += [caption.box for caption in captions]
     free = [
         blot
         for blot in leaf.blots
         if _share(blot, limit) > 0.7 and all(_share(blot, other) <= _share(blot, rough) for other in others)
-        if not any(_share(blot, Box.enclosing([caption.box], 0.5 * letter)) > 0.5 for caption in captions)
+        if blot not in prose and not any(_share(blot, Box.enclosing([own.box], 0.5 * letter)) > 0.5 for own in captions)
     ]
-    own = [
-        blot
-        for blot in free
-        if _share(blot, rough) > 0.5 and not (_share(blot, rough) < 1 and _in_a_paragraph(blot, leaf, prose))
-    ]
+    own = [blot for blot in free if _share(blot, rough) > 0.5]
     cut = [blot for blot in leaf.blots if blot not in own and _share(rough, blot) > 0.15 and _share(blot, rough) <= 0.5]
     box = Box.enclosing(own + [blot.within(rough) for blot in cut] or [rough])  # what touches its neighbour is cut
     box = rough if find.raster else box
-    spare = [
-        blot
-        for blot in free
-        if not leaf.is_prose(blot) and _share(blot, limit) == 1 and not _in_a_paragraph(blot, leaf, prose)
-    ]
-    if find.raster:  # labels that were typeset around a picture
-        spare = [blot for blot in spare if not _share(blot, rough)]
+    spare = [blot for blot in free if _share(blot, limit) > 0.99 and (_share(blot, rough) or not leaf.is_prose(blot))]
     for _ in range(3):
         reach = Box.enclosing([box], 1.3 * letter)
         box = Box.enclosing([box, *(blot for blot in spare if reach.shared_with(blot))])
@@ -88,15 +95,23 @@ def snapped(find: Find, leaf: Leaf, others: Sequence[Box], captions: Sequence[Ca
     return box
 
 
+def _part_of(raster: Region, box: Box) -> Region:
+    """On the raster's own grid, so that nothing is resampled."""
+    pixels = Box(*map(round, box.mapped(raster.matrix())))
+    return Region(raster.on_page(pixels), (max(int(pixels.width), 1), max(int(pixels.height), 1)))
+
+
 def region_of(find: Find, box: Box, leaf: Leaf) -> Region:
     """A raster is read in its own pixels, and a drawing at the size of the charts that the networks know."""
     labelled = [text for text in leaf.phrases if text.is_exact and box.holds(text.x, text.y)]
     if find.raster and not labelled[2:] and math.prod(find.raster.size) <= MOST_PIXELS:
-        return Region(find.raster.box, find.raster.size)
+        return find.raster
     box = Box.enclosing([box], 0.3 * leaf.letter).within(leaf.box)
     zoom = DRAWN_SIDE / math.sqrt(box.area)
-    if labelled:
+    if labelled[2:]:
         zoom = max(zoom, 11 / sorted(text.height for text in labelled)[len(labelled) // 4])
     elif under := [raster for raster in leaf.rasters if _share(box, raster.box) > 0.3]:
-        zoom = min(max(math.sqrt(math.prod(raster.size) / raster.box.area) for raster in under), 2 * zoom)
+        if 0.3 * zoom < (finest := max(under, key=lambda raster: raster.zoom)).zoom < 2.5 * zoom:
+            return _part_of(finest, box)
+        zoom *= 2 if finest.zoom > zoom else 1
     return Region.of(box, min(zoom, math.sqrt(MOST_PIXELS / 4 / box.area)))

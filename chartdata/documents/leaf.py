@@ -7,12 +7,12 @@ import numpy as np
 
 from chartdata.chart import Region
 from chartdata.evidence import Box, Text
-from chartdata.io.pdf import PdfPage, Raster
-from chartdata.io.typesetting import phrases
-from chartdata.measure.blots import blots, letter_height, lines_of_text, page_ink
+from chartdata.io.pdf import PdfPage, Shape
+from chartdata.io.typesetting import Glyph, phrases
+from chartdata.measure.blots import bleached, blots, letter_height, lines_of_text, page_ink
 from chartdata.models.reading import Reader
 from chartdata.reader import read_texts
-from chartdata.skew import tilt_of
+from chartdata.skew import Skew, skew_of_page, straightened
 
 SIDE = 1400  # pixels, of the page as it is searched
 READING_HEIGHT = 22  # pixels, of a capital in a scan
@@ -25,12 +25,16 @@ class Leaf:
         self.picture = pdf.render(self.region)
 
     @cached_property
-    def rasters(self) -> list[Raster]:
+    def rasters(self) -> list[Region]:
         return self.pdf.rasters()
 
     @cached_property
+    def glyphs(self) -> list[Glyph]:
+        return self.pdf.glyphs()
+
+    @cached_property
     def phrases(self) -> list[Text]:
-        return [text for text in phrases(self.pdf.glyphs()) if self.box.holds(text.x, text.y)]
+        return [text for text in phrases(self.glyphs) if self.box.holds(text.x, text.y)]
 
     @cached_property
     def is_scan(self) -> bool:
@@ -39,8 +43,13 @@ class Leaf:
         return covered and sum(len(text.text) for text in self.phrases if text.is_exact) < 200
 
     @cached_property
-    def tilt(self) -> float:
-        return tilt_of(self.picture) if self.is_scan else 0
+    def skew(self) -> Skew:
+        return skew_of_page(self.picture) if self.is_scan else (0, 0)
+
+    def cut(self, region: Region) -> np.ndarray:
+        """A scan's paper is made white, and its grain with it."""
+        pixels = self.pdf.render(region)
+        return bleached(pixels, self.picture) if self.is_scan else pixels
 
     @cached_property
     def _ink(self) -> tuple[np.ndarray, float]:
@@ -55,6 +64,45 @@ class Leaf:
     def blots(self) -> list[Box]:
         return [self.region.on_page(box) for box in blots(*self._ink)]
 
+    def has_a_drawing(self, box: Box) -> bool:
+        """Whether its ink is more than the text layer's letters. Contents and code can look much like a chart."""
+        ink, matrix = self._ink[0].copy(), self.region.matrix()
+        inside = [text for text in self.phrases if text.is_exact and box.shared_with(text.bounds())]
+        for text in (text for text in inside if len(set(text.text)) > 1 or text.text.isdigit()):  # not markers
+            left, top, right, bottom = map(round, Box.enclosing([text.bounds()], 0.5 * text.height).mapped(matrix))
+            ink[max(top, 0) : max(bottom, 0), max(left, 0) : max(right, 0)] = 0
+        left, top, right, bottom = map(round, box.mapped(matrix))
+        drawn, written = (
+            ink[top:bottom, left:right],
+            sum(min(box.shared_with(text.bounds()), text.width * text.height) for text in inside),
+        )
+        return written < 0.3 * box.area and drawn.size > 0 and min(drawn.any(0).mean(), drawn.any(1).mean()) > 0.15
+
+    @cached_property
+    def shapes(self) -> list[Shape]:
+        return self.pdf.shapes()
+
+    def has_only_curves(self, box: Box) -> bool:
+        """Whether a chart is drawn with a long path, and with nothing small in its middle that could be a point."""
+        middle = Box(
+            box.left + 0.2 * box.width,
+            box.top + 0.1 * box.height,
+            box.right - 0.1 * box.width,
+            box.bottom - 0.22 * box.height,
+        )
+        if any(raster.box.shared_with(middle) for raster in self.rasters):
+            return False
+        own = [
+            shape
+            for shape in self.shapes
+            if box.shared_with(shape.box) > 0.5 * shape.box.area and middle.shared_with(Box.enclosing([shape.box], 0.1))
+        ]
+        points = [
+            shape for shape in own if max(shape.box.width, shape.box.height) < 0.06 * box.width or shape.pieces > 5
+        ]
+        glyphs = [text for text in self.phrases if middle.holds(text.x, text.y) and len(set(text.text) - {" "}) == 1]
+        return not (points or glyphs) and any(shape.steps > 8 and shape.box.width > 0.3 * box.width for shape in own)
+
     def is_prose(self, blot: Box) -> bool:
         return 0.7 * self.letter < blot.height < 2.8 * self.letter and blot.width > 16 * self.letter
 
@@ -62,10 +110,9 @@ class Leaf:
         """From the text layer, or else read from the picture."""
         if any(box.holds(text.x, text.y) for text in self.phrases) or not (self.is_scan or not self.phrases):
             return [text for text in self.phrases if box.shared_with(text.bounds())]
-        region = Region.of(box, min(READING_HEIGHT / self.letter, 4000 / max(box.width, box.height)), self.tilt)
-        grey = cv2.cvtColor(self.pdf.render(region), cv2.COLOR_RGB2GRAY)
-        boxes = lines_of_text(page_ink(grey), self.letter * region.zoom)
-        return [
-            text.mapped(np.linalg.inv(region._replace(tilt=0).matrix()))
-            for text in read_texts(self.reader, grey, boxes)
-        ]
+        region = Region.of(box, min(READING_HEIGHT / self.letter, 4000 / max(box.width, box.height)))
+        grey = cv2.cvtColor(straightened(self.cut(region), self.skew), cv2.COLOR_RGB2GRAY)
+        texts = read_texts(self.reader, grey, lines_of_text(page_ink(grey), self.letter * region.zoom))
+        shift = (np.subtract(region.size, grey.shape[::-1]) / 2).tolist()  # their lines stay level
+        back = np.linalg.inv(region.matrix()) @ [[1, 0, shift[0]], [0, 1, shift[1]], [0, 0, 1]]
+        return [text.mapped(back) for text in texts]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from chartdata.evidence import Box
 
 
-def _gutters(prose: Sequence[Box], letter: float) -> list[float]:
+def gutters(prose: Sequence[Box], letter: float) -> list[float]:
     """Just before each further column: many lines start or end there, and fewer run across."""
     found: list[float] = []
     left, right = min((line.left for line in prose), default=0), max((line.right for line in prose), default=0)
@@ -20,12 +20,9 @@ def _gutters(prose: Sequence[Box], letter: float) -> list[float]:
 
 def reading_order(figures: Sequence[Box], prose: Sequence[Box], letter: float) -> Callable[[Box], tuple[float, ...]]:
     """A key for sorting. Whatever runs across a gutter ends the columns above it."""
-    prose = [line for line in prose if not any(figure.shared_with(line) for figure in figures)]
-    gutters = _gutters(prose, letter)
+    walls = gutters(prose, letter)
     spanning = [
-        box
-        for box in (*figures, *prose)
-        if any(box.left < x - 3 * letter < x + 3 * letter < box.right for x in gutters)
+        box for box in (*figures, *prose) if any(box.left < x - 3 * letter < x + 3 * letter < box.right for x in walls)
     ]
 
     def band(box: Box) -> int:
@@ -34,7 +31,7 @@ def reading_order(figures: Sequence[Box], prose: Sequence[Box], letter: float) -
     in_columns = {band(line) for line in prose if line not in spanning}
 
     def column(box: Box) -> int:
-        return sum(x < (box.left + box.right) / 2 for x in gutters) * (band(box) in in_columns)
+        return sum(x < (box.left + box.right) / 2 for x in walls) * (band(box) in in_columns)
 
     def key(box: Box) -> tuple[float, ...]:
         level = [

@@ -7,15 +7,16 @@ from functools import partial
 import numpy as np
 
 from chartdata.chart import Chart, Region, Source
-from chartdata.documents.captions import TABLE, caption_of, captions
+from chartdata.clues import Clues
+from chartdata.documents.captions import TABLE, Captioned, captions
 from chartdata.documents.finder import Find, proposed, region_of, snapped
 from chartdata.documents.leaf import Leaf
 from chartdata.documents.order import reading_order
 from chartdata.evidence import SURE, Box, Text
 from chartdata.models.detections import Detector
 
-# From a picture, its exact text and a test for what is worth keeping, to its charts.
-Reading = Callable[[np.ndarray, Sequence[Text], Callable[[Chart], bool]], list[Chart]]
+Reading = Callable[[np.ndarray, Clues], list[Chart]]
+TableFinding = Callable[[Leaf, Sequence[Box]], list[Chart]]  # given the boxes that are charts
 CAPTION_REACH = 14  # capitals
 
 
@@ -55,33 +56,42 @@ def _around(leaf: Leaf, boxes: Sequence[Box]) -> list[Text]:
     return found
 
 
+def _prose(leaf: Leaf, figures: Sequence[Box]) -> list[Box]:
+    return [blot for blot in leaf.blots if leaf.is_prose(blot) and not any(blot.shared_with(own) for own in figures)]
+
+
 def _charts(leaf: Leaf, finds: Sequence[Find], read: Reading) -> Iterator[Chart]:
-    found = captions(_around(leaf, [find.box for find in finds])) if finds else []
+    found = captions(_around(leaf, [find.box for find in finds]))
     boxes = [snapped(find, leaf, [other.box for other in finds if other is not find], found) for find in finds]
+    captioned = Captioned(boxes, found, _prose(leaf, boxes), leaf.letter)
     for find, box in zip(finds, boxes, strict=True):
         region = region_of(find, box, leaf)
         exact = [text for text in leaf.phrases if text.is_exact and region.box.holds(text.x, text.y)]
         layer = [text.mapped(region.matrix()) for text in exact]
-        for chart in read(leaf.pdf.render(region), layer, partial(is_a_chart, score=find.score)):
-            yield replace(_placed(chart, region), caption=caption_of(box, found, boxes, leaf.letter))
+        clues = Clues(layer, leaf.skew, leaf.has_only_curves(box), partial(is_a_chart, score=find.score))
+        for chart in read(leaf.cut(region), clues):
+            yield replace(_placed(chart, region), caption=captioned.of(box))
 
 
-def read_page(
-    leaf: Leaf, detector: Detector, read: Reading, tables: Callable[[Leaf], list[Chart]] | None
-) -> list[Chart]:
+def _tables(leaf: Leaf, tables: Sequence[Chart]) -> list[Chart]:
+    boxes = list(map(_extent, tables))
+    captioned = Captioned(boxes, captions(_around(leaf, boxes), TABLE), _prose(leaf, boxes), leaf.letter, above=True)
+    return [replace(table, caption=captioned.of(box)) for table, box in zip(tables, boxes, strict=True)]
+
+
+def _extent(chart: Chart) -> Box:
+    """Of its whole figure, so that panels stay together."""
+    assert chart.source.region and chart.source.box
+    return chart.source.box if chart.table else chart.source.region.box
+
+
+def read_page(leaf: Leaf, detector: Detector, read: Reading, find_tables: TableFinding | None) -> list[Chart]:
     """In reading order."""
-    charts = list(_charts(leaf, proposed(leaf, detector), read))
-    boxes = [chart.source.region.box for chart in charts if chart.source.region]
-    listed = [(table, table.source.box) for table in (tables(leaf) if tables else ()) if table.source.box]
-    listed = [(table, box) for table, box in listed if all(box.shared_with(other) < 0.3 * box.area for other in boxes)]
-    if listed:
-        own = [box for _, box in listed]
-        found = captions(_around(leaf, own), TABLE)
-        charts += [
-            replace(table, caption=caption_of(box, found, own, leaf.letter, above=True)) for table, box in listed
-        ]
-        boxes += own
+    charts = list(_charts(leaf, finds, read)) if (finds := proposed(leaf, detector)) else []
+    if find_tables and (tables := find_tables(leaf, list(map(_extent, charts)))):
+        charts += _tables(leaf, tables)
     if not charts[1:]:
         return charts
-    key = reading_order(list(dict.fromkeys(boxes)), list(filter(leaf.is_prose, leaf.blots)), leaf.letter)
-    return [chart for _, chart in sorted(zip(boxes, charts, strict=True), key=lambda pair: key(pair[0]))]
+    boxes = list(dict.fromkeys(map(_extent, charts)))
+    key = reading_order(boxes, _prose(leaf, boxes), leaf.letter)
+    return sorted(charts, key=lambda chart: key(_extent(chart)))

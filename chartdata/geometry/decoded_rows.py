@@ -10,6 +10,8 @@ SURE_OF_LABEL = 0.9
 
 def _settle_label(slot: Slot, says: str, alike: float) -> None:
     """Matcha reads hard text better, but also invents. Only two readers that agree settle a doubt."""
+    if slot.lines and all(line.is_exact for line in slot.lines):
+        return
     if not slot.lines:
         slot.label = slot.label or says
     elif comparable(slot.label) == comparable(says):

@@ -34,7 +34,7 @@ SENTENCES = {
     "axis_uncalibrated": "The {} axis needs two different values, at two different ticks.",
     "given_ticks_disagree": "The ticks of the {} axis do not fit one scale. Type the values of two of them.",
     "calibration_borrowed": "The {} axis has another chart's scale. See that its ticks line up.",
-    "correction_lost": "A correction no longer fits, since its mark or series went when an axis changed.",
+    "correction_lost": "Since an axis was changed, the correction to {} no longer fits.",
     "cut_off": "Matcha's table was cut off before its end.",
     "repeating": "Matcha began to repeat itself and was stopped.",
     "ragged": "Matcha's table has uneven rows, or cells that are not numbers.",

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from chartdata.chart import Axis, Chart, Mark, Series
 from chartdata.evidence import NAMES, Direction
-from chartdata.io.trends import course, tendency
+from chartdata.io.trends import course, run_in_time, tendency
 from chartdata.io.wide import wide
 from chartdata.io.wording import kind_of, label_said, listed, said, with_unit
+from chartdata.numbers import supported
 
 MOST_TRENDS = 4
 Marks = Sequence[tuple[Series, Mark]]
-_TIME = re.compile(r"(1[5-9]|2[01])\d\d")
-_CALENDAR = "jan feb mar apr may jun jul aug sep oct nov dec", "mon tue wed thu fri sat sun", "q1 q2 q3 q4"
 
 
 def _amount(value: float | str, axis: Axis) -> str:
@@ -40,10 +40,12 @@ def _axis(name: str, axis: Axis, values: Sequence[float | str], chart: Chart) ->
     if axis.scale != "date" and not any(isinstance(value, str) for value in values):
         low, high = (_amount(end(values), axis) for end in (min, max))
         scaled = " on a log scale" * (axis.scale == "log")
+        scaled += ", running from right to left" * (axis is chart.label_axis and chart.runs_backwards)
+        noun = "segments" if chart.is_stacked and axis is chart.value_axis() else "values"
         span = f"from {low} to {high}" if low != high else f"of {low}"
-        return f"The {name} axis shows {shows}{'with ' * bool(shows)}values {span}{scaled}."
+        return f"The {name} axis shows {shows}{'with ' * bool(shows)}{noun} {span}{scaled}."
     labels = [label for label in dict.fromkeys(map(said, values)) if label]
-    if axis.scale == "date":
+    if axis.scale == "date" and labels:
         return f"The {name} axis shows {shows}dates from {labels[0]} to {labels[-1]}."
     named = listed(labels) if labels else "marks without labels"
     named = f"{len(labels)} categories from {labels[0]} to {labels[-1]}" if labels[6:] else named
@@ -73,35 +75,50 @@ def _extremes(chart: Chart, pairs: Marks, axis: Axis, owner: str) -> str:
     return f"The {parts[0]} and the {parts[1]}."
 
 
-def _in_time(labels: Sequence[float | str]) -> bool:
-    """Only along these do bars have a trend: the order of other categories is the author's choice."""
-    says = [said(label).lower() for label in labels]
-    years = [int(year[0]) for label in says if len(label) < 12 and (year := _TIME.search(label))]
-    if len(years) == len(says):
-        return years == sorted(years) and years[0] < years[-1]
-    calendars = ([names.split().index(s[:3]) for s in says if s[:3] in names.split()] for names in _CALENDAR)
-    return any(len(places) == len(says) > 2 and places == sorted(set(places)) for places in calendars)
+def _totals(chart: Chart, pairs: Marks) -> str:
+    """The lengths of a stacked chart's whole bars."""
+    stacks: dict[tuple[str, int | None, float | str], list[Mark]] = {}
+    for series, mark in (pair for pair in pairs if pair[0].kind == "bars"):
+        stacks.setdefault((series.group, mark.category, chart.label_of(mark)), []).append(mark)
+    totals = []
+    for (group, _, label), marks in stacks.items():
+        slack = sum((mark.precision or 0) for mark in marks if mark.is_estimate)
+        total = float(f"{supported(sum(map(chart.value_of, marks)), slack):.12g}")
+        x, y = (total, label) if chart.turned else (label, total)
+        whole = Mark(x, y, "measured" if slack else "printed", None, slack)
+        totals.append((Series([], "bars", group=group), whole))
+    if not totals:
+        return ""
+    about, first = "about " * any(mark.is_estimate for _, mark in totals), chart.value_of(totals[0][1])
+    return (
+        _extremes(chart, totals, chart.value_axis(), "total ")
+        or f"Every bar's total is {about}{_amount(first, chart.value_axis())}."
+    )
 
 
-def _trend(chart: Chart, series: Series, marks: Sequence[Mark]) -> str:
-    labels, values = [chart.label_of(mark) for mark in marks], [chart.value_of(mark) for mark in marks]
-    noise = min((mark.precision or 0) * mark.is_estimate for mark in marks)
+def _trend(chart: Chart, series: Series) -> str:
+    marks, axis = series.marks, chart.value_axis(series)
+    noise = [(mark.precision or 0) * mark.is_estimate for mark in marks]
     if series.kind == "points":
-        return "" if chart.label_axis.scale == "category" else tendency(labels, values, noise)
-    backwards = series.kind != "line" and _in_time(labels[::-1])  # as horizontal bars often run
-    if not (series.kind == "line" or backwards or _in_time(labels)):
+        if chart.label_axis.scale == "category":
+            return ""
+        name = series.x_title or chart.label_axis.title or ("time" if chart.label_axis.scale == "date" else "x")
+        return tendency(list(map(chart.label_of, marks)), list(map(chart.value_of, marks)), min(noise), name)
+    says = [label_said(chart, chart.label_of(mark)) for mark in marks]
+    if series.kind != "line" and run_in_time(says[::-1]):  # as horizontal bars often run
+        marks, says, noise = marks[::-1], says[::-1], noise[::-1]
+    elif series.kind != "line" and not run_in_time(says):
         return ""
-    says, values = [said(label) for label in labels][:: -1 if backwards else 1], values[:: -1 if backwards else 1]
-    if not (goes := course(says, values, noise)):
-        return ""
-    first, last = (_amount(values[end], chart.value_axis(series)) for end in (0, -1))
-    return goes if goes == "stays level" else f"{goes}, from {first} at {says[0]} to {last} at {says[-1]}"
+    if (goes := course(says, list(map(chart.value_of, marks)), noise)) in ("", "stays level"):
+        return goes
+    first, last = ("about " * marks[end].is_estimate + _amount(chart.value_of(marks[end]), axis) for end in (0, -1))
+    return f"{goes}, from {first} at {says[0]} to {last} at {says[-1]}"
 
 
 def _trends(chart: Chart) -> Iterator[str]:
     drawn = [series for series in chart.series if series.marks]
     for series in drawn if len(drawn) <= MOST_TRENDS else ():
-        if goes := _trend(chart, series, series.marks):
+        if goes := _trend(chart, series):
             name = series.name or ("The line" if series.kind == "line" else "The value")
             name = name if name[0].isalpha() else f"Series {name}"
             yield f"{name}{f' in {series.group}' * bool(series.group)} {goes}."
@@ -127,7 +144,11 @@ def _sentences(chart: Chart) -> Iterator[str]:
     pairs = chart.in_order()
     along: Direction = "y" if chart.turned else "x"
     yield _opening(chart)
-    yield _axis(NAMES[along], chart.label_axis, [row.label for row in wide(chart).rows], chart)
+    rows = wide(chart).rows
+    for title, group in {row.x_title: row.group for row in rows}.items():
+        axis = replace(chart.label_axis, title=title) if title else chart.label_axis
+        name = f"{group} panel's {NAMES[along]}" if title else NAMES[along]
+        yield _axis(name, axis, [row.label for row in rows if row.x_title == title], chart)
     sides = [own for right in (False, True) if (own := [pair for pair in pairs if pair[0].second_axis == right])]
     for own in sides:
         name = (
@@ -138,6 +159,7 @@ def _sentences(chart: Chart) -> Iterator[str]:
         axis = chart.value_axis(own[0][0])
         yield _axis(name, axis, [chart.value_of(mark) for _, mark in own], chart)
         yield _extremes(chart, own, axis, "segment " if chart.is_stacked else "value ")
+        yield _totals(chart, own) if chart.is_stacked else ""
     yield from _trends(chart)
     yield "Error bars are drawn." if any(mark.error_minus or mark.error_plus for mark in chart.marks) else ""
     yield provenance(chart)
@@ -145,6 +167,11 @@ def _sentences(chart: Chart) -> Iterator[str]:
 
 
 def description(chart: Chart) -> str:
+    if table := chart.table:
+        doubt = " The reading is uncertain and has not been checked." * (chart.status != "ok")
+        return (
+            f"Table with {len(table.body)} rows and {len(table.cells[0])} columns: {listed(table.headings())}.{doubt}"
+        )
     if chart.marks:
         return " ".join(filter(None, _sentences(chart)))
     titled = f" titled “{chart.title}”" if chart.title else ""

@@ -16,7 +16,7 @@ from chartdata.io.csv import inert
 from chartdata.io.images import as_png
 from chartdata.io.original import picture_of
 from chartdata.io.wide import distinct
-from chartdata.io.wording import said
+from chartdata.io.wording import label_said
 from chartdata.numbers import spell
 
 FOLDER = "chartdata"
@@ -58,7 +58,9 @@ def _point(chart: Chart, series: Series, mark: Mark) -> Record:
     place = along.pixel(label) if along and not isinstance(label, str) else place
     level = across.pixel(chart.value_of(mark)) if across else mark.pixel[not chart.turned] if mark.pixel else math.inf
     x, y = (level, place) if chart.turned else (place, level)
-    return {"x": x, "y": y} | ({} if along else {"metadata": {"label": inert(said(label))}})
+    notes = {} if along else {"label": inert(label_said(chart, label))}
+    notes |= {} if across else {"value": spell(chart.value_of(mark))}  # printed, on a chart with no scale
+    return {"x": x, "y": y} | ({"metadata": notes} if notes else {})
 
 
 def _collections(chart: Chart, title: str, file: int) -> Iterator[tuple[list[Record], Record]]:
@@ -75,7 +77,7 @@ def _collections(chart: Chart, title: str, file: int) -> Iterator[tuple[list[Rec
             "name": name,
             "axesName": axes_name,
             "colorRGB": [*map(int, rgb(series.colour or "#c80000")), 255],
-            "metadataKeys": ["label"] * ("metadata" in points[0]),
+            "metadataKeys": list(points[0].get("metadata", ())),
             "data": [point for point in points if math.isfinite(point["x"] + point["y"])],
             "file": file,
         }
@@ -98,11 +100,13 @@ def write(charts: Iterable[Chart], file: BinaryIO) -> None:
         for chart in charts:
             issues, picture = [issue.sentence for issue in chart.issues], None
             try:
+                if chart.marks and not chart.evidence:
+                    raise ImageError("these results do not say how the picture was straightened")
                 picture = as_png(picture_of(chart)) if chart.status != "failed" else None
             except ImageError as error:
                 if chart.marks:
                     raise ImageError(f"{chart.source.file or chart.name}: {error}, and a .tar must hold it") from None
-            if not chart.marks:
+            if not (chart.marks and all(map(chart.value_scale, chart.series))):
                 unread.append({"id": chart.id, "chart": chart.chart, "status": chart.status, "issues": issues})
             if picture:
                 title = _name(f"{len(pictures) + 1}. {chart.name}" + " (check)" * (chart.status != "ok"))

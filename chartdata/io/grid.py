@@ -30,7 +30,10 @@ def _side_by_side(table: Wide, mixed: bool) -> tuple[list[str], list[list[str]]]
         )
 
     chart, columns = table.chart, list(table.columns())
-    rows = [[row.group, wording.label_said(chart, row.label), *(cell(row, c) for c in columns)] for row in table.rows]
+    rows = [
+        [table.group_said(row), wording.label_said(chart, row.label), *(cell(row, c) for c in columns)]
+        for row in table.rows
+    ]
     return ["Group", wording.label_heading(chart), *wording.headings(table, columns)], rows
 
 
@@ -38,7 +41,7 @@ def _one_after_another(chart: Chart, mixed: bool) -> tuple[list[str], list[list[
     sides = list(wording.ERRORS) * any(mark.error_minus or mark.error_plus for mark in chart.marks)
     rows = [
         [
-            series.group,
+            f"{series.group}: {series.x_title}" if series.x_title else series.group,
             f"{series.name}: {wording.value_heading(chart, series)}" if chart.second_y_axis else series.name,
             wording.label_said(chart, chart.label_of(mark)),
             _value(chart, mark, mixed),
@@ -59,6 +62,8 @@ def _one_after_another(chart: Chart, mixed: bool) -> tuple[list[str], list[list[
 
 def grid(chart: Chart) -> Grid:
     """Series that seldom share an x come one after another, since a screen reader would call out every blank."""
+    if chart.table:
+        return Grid(chart.caption or chart.name, chart.table.headings(), chart.table.body, 1)
     table, mixed = wide(chart), len({mark.is_estimate for mark in chart.marks}) > 1
     sparse = len(chart.marks) < 0.6 * len(table.rows) * len(table.series)
     headings, rows = _one_after_another(chart, mixed) if sparse else _side_by_side(table, mixed)

@@ -27,7 +27,7 @@ OTHER_CONTENTS = {
     rb"%!PS": "this is a PostScript file, not a picture; save the chart as PDF or PNG",
     rb"....ftyp(hei|mif1)": "this is a HEIC photo; save it as JPEG",
     rb"version https://git-lfs": "this is a Git LFS pointer, not a picture; run git lfs pull",
-    rb"": "this is not a PDF, nor a PNG, JPEG, WebP, AVIF, TIFF, GIF or BMP picture",
+    rb"": "this is not a PNG, JPEG, WebP, AVIF, TIFF, GIF or BMP picture, nor a PDF",
 }
 
 

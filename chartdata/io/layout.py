@@ -26,20 +26,23 @@ class Layout:
     width: float  # of a bar
 
 
-def _day(chart: Chart, row: Row) -> float | None:
-    """A line's labels are as printed, so its days come from its pixels."""
+def day_of(chart: Chart, row: Row) -> float | None:
+    """As an ordinal. A line's labels are as printed, so they have the day of their tick."""
     mark, scale = next(iter(row.marks.values())), chart.label_axis.calibration
     try:
         return date.fromisoformat(str(row.label)).toordinal()
     except ValueError:
-        return scale.value(mark.pixel[0]) if scale and mark.pixel else None
+        if not (scale and mark.pixel):
+            return None
+        pixel, day = min(scale.ticks, key=lambda tick: abs(tick[0] - (mark.pixel or tick)[0]))
+        return day if mark.category is not None and abs(pixel - mark.pixel[0]) < 10 else scale.value(mark.pixel[0])
 
 
 def _places(table: Wide) -> tuple[list[float], list[str], bool]:
     chart, rows = table.chart, table.rows
     if len(numbers := [row.label for row in rows if not isinstance(row.label, str)]) == len(rows):
         return list(numbers), [], False
-    if chart.label_axis.scale == "date" and len(days := [d for row in rows if (d := _day(chart, row))]) == len(rows):
+    if chart.label_axis.scale == "date" and len(days := [d for row in rows if (d := day_of(chart, row))]) == len(rows):
         return days, [], True
     shared = chart.chart_type == "scatter"  # many points can stand over one category
     keys = [(row.group, row.label, 0 if shared else number) for number, row in enumerate(rows)]

@@ -23,11 +23,13 @@ def _paragraph(says: str) -> str:
 
 
 def _blocks(chart: Chart) -> Iterator[str]:
-    yield "## " + text(chart.name + f": {chart.title}" * bool(chart.title)) + " (not read)" * (not chart.marks)
+    yield "## " + text(chart.name + f": {chart.title}" * bool(chart.title)) + " (not read)" * (not chart.has_values)
+    if chart.source.region:
+        yield text(f"Page {chart.source.page}. {chart.caption}".strip())
     yield _paragraph(chart.describe())
     if chart.issues:
         yield "\n".join(f"- {_paragraph(issue.sentence)}" for issue in chart.issues)
-    if chart.marks:
+    if chart.has_values:
         shown = grid(chart)
         yield f"Table: {text(shown.caption)}"
         sides = [":--" if place < shown.keys else "--:" for place in range(len(shown.headings))]

@@ -78,7 +78,10 @@ def overlay(chart: Chart) -> Image.Image:
     image = Image.fromarray(picture_of(chart))
     zoom = min(max(max(image.size), WIDTHS[0]), WIDTHS[1]) / max(image.size)
     image = image.resize((round(image.width * zoom), round(image.height * zoom)), Image.Resampling.LANCZOS)
-    notes = [f"{chart.chart_type or 'no chart'}: {chart.status}, {len(chart.marks)} marks"]
+    size = (
+        f"{len(chart.table.cells)} rows of {len(chart.table.cells[0])}" if chart.table else f"{len(chart.marks)} marks"
+    )
+    notes = [f"{chart.chart_type or 'no chart'}: {chart.status}, {size}"]
     notes += [f"{number}. {issue.sentence}" for number, issue in enumerate(chart.issues, 1)]
     lines = [line for note in notes for line in textwrap.wrap(note, max(image.width // 7, 20))]
     page = Image.new("RGB", (image.width, image.height + 12 + 18 * len(lines)), "white")

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from io import SEEK_END, BytesIO
+from itertools import islice
 from pathlib import Path
 from threading import RLock
 from typing import Any, NamedTuple
@@ -28,9 +29,12 @@ CAUSES = {
 MOST_OBJECTS, MOST_DEPTH, MOST_GLYPHS = 200_000, 12, 100_000  # that are looked through on a page
 
 
-class Raster(NamedTuple):
+class Shape(NamedTuple):
+    """A path, counted as far as its first 200 steps."""
+
     box: Box
-    size: tuple[int, int]  # its own pixels, across and down the page
+    steps: int
+    pieces: int
 
 
 @contextmanager
@@ -59,7 +63,8 @@ def page_count(held: Held) -> int:
         return len(document)
 
 
-def _affine(matrix: Any) -> np.ndarray:
+def _matrix_of(page_object: Any) -> np.ndarray:
+    raw.FPDFPageObj_GetMatrix(page_object, matrix := raw.FS_MATRIX())
     return np.array([[matrix.a, matrix.c, matrix.e], [matrix.b, matrix.d, matrix.f], [0, 0, 1]])
 
 
@@ -87,9 +92,9 @@ class PdfPage:
         origin, across, down = corners
         return np.column_stack([(across - origin) / self.box.width, (down - origin) / self.box.height, origin])
 
-    def whole(self, side: float, tilt: float = 0) -> Region:
+    def whole(self, side: float) -> Region:
         """With this many pixels along its longer side."""
-        return Region.of(self.box, side / max(self.box.width, self.box.height), tilt)
+        return Region.of(self.box, side / max(self.box.width, self.box.height))
 
     def render(self, region: Region) -> np.ndarray:
         # A hair inside its pixels, a raster of the region's size is copied and not resampled.
@@ -102,27 +107,46 @@ class PdfPage:
             raw.FPDF_RenderPageBitmapWithMatrix(bitmap, self.page, matrix, clip, raw.FPDF_REVERSE_BYTE_ORDER)
             return np.array(bitmap.to_numpy())
 
-    def _rasters(self, parent: Any, outer: np.ndarray, depth: int) -> Iterator[Raster]:
+    def _objects(self, parent: Any, outer: np.ndarray, depth: int = 0) -> Iterator[tuple[int, Any, np.ndarray]]:
+        """Each with its kind, and the map from its parent's space to the page as shown."""
         count, get = (
             (raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject)
             if depth
             else (raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject)
         )
-        matrix, width, height = raw.FS_MATRIX(), ctypes.c_uint(), ctypes.c_uint()
-        for own in (get(parent, index) for index in range(min(count(parent), MOST_OBJECTS))):
-            kind = raw.FPDFPageObj_GetType(own)
-            if kind == raw.FPDF_PAGEOBJ_FORM and depth < MOST_DEPTH and raw.FPDFPageObj_GetMatrix(own, matrix):
-                yield from self._rasters(own, outer @ _affine(matrix), depth + 1)
-            elif kind == raw.FPDF_PAGEOBJ_IMAGE and raw.FPDFImageObj_GetImagePixelSize(own, width, height):
-                raw.FPDFPageObj_GetMatrix(own, matrix)
-                placed = outer @ _affine(matrix)
-                box = Box.around((placed @ [[0, 1, 0, 1], [0, 0, 1, 1], [1, 1, 1, 1]])[:2].T.tolist())
-                level = abs(placed[0, 0]) >= abs(placed[1, 0])
-                yield Raster(box, (width.value, height.value) if level else (height.value, width.value))
+        for own in (get(parent, index) for index in range(count(parent))):
+            if (kind := raw.FPDFPageObj_GetType(own)) != raw.FPDF_PAGEOBJ_FORM:
+                yield kind, own, outer
+            elif depth < MOST_DEPTH:
+                yield from self._objects(own, outer @ _matrix_of(own), depth + 1)
 
-    def rasters(self) -> list[Raster]:
+    def _of_kind(self, wanted: int) -> Iterator[tuple[Any, np.ndarray]]:
+        objects = islice(self._objects(self.page, self.shown), MOST_OBJECTS)
+        return ((own, outer) for kind, own, outer in objects if kind == wanted)
+
+    def rasters(self) -> list[Region]:
+        """Each with its own pixels, counted across and down the page."""
+        width, height, found = ctypes.c_uint(), ctypes.c_uint(), []
         with _PDFIUM:
-            return [raster for raster in self._rasters(self.page, self.shown, 0) if raster.box.area > 0]
+            for own, outer in self._of_kind(raw.FPDF_PAGEOBJ_IMAGE):
+                placed = outer @ _matrix_of(own)
+                if (
+                    raw.FPDFImageObj_GetImagePixelSize(own, width, height)
+                    and (box := Box(0, 0, 1, 1).mapped(placed)).area
+                ):
+                    level = abs(placed[0, 0]) >= abs(placed[1, 0])
+                    found.append(Region(box, (width.value, height.value) if level else (height.value, width.value)))
+        return found
+
+    def shapes(self) -> list[Shape]:
+        sides, found = [ctypes.c_float() for _ in range(4)], []
+        with _PDFIUM:
+            for own, outer in self._of_kind(raw.FPDF_PAGEOBJ_PATH):
+                raw.FPDFPageObj_GetBounds(own, *sides)
+                steps = [raw.FPDFPath_GetPathSegment(own, n) for n in range(min(raw.FPDFPath_CountSegments(own), 200))]
+                pieces = sum(raw.FPDFPathSegment_GetType(step) == raw.FPDF_SEGMENT_MOVETO for step in steps)
+                found.append(Shape(Box(*(side.value for side in sides)).mapped(outer), len(steps), pieces))
+        return found
 
     def glyphs(self) -> list[Glyph]:
         """In the order written. A space that PDFium only infers is left out."""

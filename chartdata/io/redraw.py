@@ -45,7 +45,13 @@ def redraw(chart: Chart, ax: Axes | None = None) -> Axes:
     ax = ax or pyplot.subplots(layout="constrained")[1]
     ax.set_title(_plain(chart.title or chart.name), wrap=True)
     if not chart.marks:
-        ax.text(0.5, 0.5, "No values were read.", ha="center", transform=ax.transAxes)
+        ax.text(
+            0.5,
+            0.5,
+            "A table has nothing to draw." if chart.table else "No values were read.",
+            ha="center",
+            transform=ax.transAxes,
+        )
         return ax
     shown = layout(chart)
     table, names, handles = shown.table, shown.categories, {}
@@ -61,12 +67,12 @@ def redraw(chart: Chart, ax: Axes | None = None) -> Axes:
         axes[1].set(
             ylabel=_plain(wording.with_unit(second.title, second)), yscale="log" if second.scale == "log" else "linear"
         )
+    along.set_inverted(chart.turned or chart.runs_backwards)
     if names:
         ticks = range(0, len(names), math.ceil(len(names) / 40))
         crowded = not chart.turned and sum(len(names[place]) + 2 for place in ticks) > 60
         slant: dict[str, Any] = {"rotation": 45, "ha": "right"} if crowded else {}
         along.set_ticks(ticks, [_plain(names[place]) for place in ticks], **slant)
-        along.set_inverted(chart.turned)
     if table.series[1:]:
         beside: dict[str, Any] = {
             "loc": "upper left",

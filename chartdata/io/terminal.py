@@ -19,12 +19,25 @@ def _text(value: Cell) -> Text:
     return Text(inert(value) if isinstance(value, str) else "" if value is None else spell(value))
 
 
+def _table(headings: Iterable[str], rows: Iterable[Iterable[Cell]]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD)
+    for heading in headings:
+        table.add_column(_text(heading), justify="right", overflow="fold")
+    for row in rows:
+        table.add_row(*map(_text, row))
+    return table
+
+
 def show(charts: Iterable[Chart], console: Console) -> None:
     for chart in charts:
         kind = f"  {chart.chart_type}  " if chart.chart_type else "  "
         console.print(Text.assemble((inert(chart.name), "bold"), kind, (chart.status, COLOURS[chart.status])))
+        if chart.source.region:
+            console.print(_text(f"  Page {chart.source.page}. {chart.caption}"))
         for issue in chart.issues:
             console.print(_text(f"  {issue.sentence}"))
+        if chart.table:
+            console.print(_table(chart.table.headings(), chart.table.body))
         if chart.marks:
             rows = list(chart.rows())
             headings = {name: name for name in ("group", "series") if len({row[name] for row in rows}) > 1}
@@ -32,9 +45,4 @@ def show(charts: Iterable[Chart], console: Console) -> None:
             headings |= {"y": "y", "y_title": "axis"} if chart.second_y_axis else {}
             errors = {"error_minus": "error −", "error_plus": "error +"}
             headings |= {name: says for name, says in errors.items() if any(row[name] for row in rows)}
-            table = Table(box=box.SIMPLE_HEAD)
-            for heading in headings.values():
-                table.add_column(_text(heading), justify="right", overflow="fold")
-            for row in rows:
-                table.add_row(*(_text(row[column]) for column in headings))
-            console.print(table)
+            console.print(_table(headings.values(), ([row[column] for column in headings] for row in rows)))

@@ -4,7 +4,8 @@ import math
 import re
 import statistics
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from chartdata.alphabet import SUBSCRIPTS, SUPERSCRIPTS, UNKNOWN
@@ -93,24 +94,33 @@ def _phrase(run: Sequence[_Set], angle: int, visible: bool) -> Text:
     )
 
 
-def _goes_on(run: Sequence[_Set], glyph: _Set) -> bool:
+def _goes_on(run: Sequence[_Set], glyph: _Set, gaps: tuple[float, float]) -> bool:
     last = run[-1]
     size = max(last.size, glyph.size, run[0].size)
     level = abs(glyph.baseline - last.baseline) < (0.75 if min(last.size, glyph.size) < 0.9 * size else 0.3) * size
-    return (
-        level and last.start - 0.6 * size <= glyph.start < last.end + (WRITTEN_SPACE if glyph.spaced else APART) * size
-    )
+    return level and last.start - 0.6 * size <= glyph.start < last.end + gaps[glyph.spaced] * size
 
 
-def phrases(glyphs: Iterable[Glyph]) -> Iterator[Text]:
-    """Hidden text is another program's reading of a scan, and so not exact."""
+def _writes_its_spaces(glyphs: Sequence[Glyph]) -> bool:
+    """TeX does not."""
+    letters = [(a, b) for a, b in pairwise(glyphs) if a.says.islower() and b.says.islower()]
+    unwritten = sum(SPACE * a.size < b.room.left - a.room.right < APART * a.size for a, b in letters)
+    return sum(glyph.says == " " for glyph in glyphs) >= unwritten
+
+
+def phrases(glyphs: Sequence[Glyph], closely: bool = False) -> Iterator[Text]:
+    """Hidden text is another program's reading of a scan, and so not exact.
+
+    `closely` is for a table's cells, which may all but touch: where a page writes its spaces, any other gap parts two.
+    """
     run, manner, spaced = list[_Set](), (0, True), False
+    gaps = (SPACE / 2, APART + SPACE) if closely and _writes_its_spaces(glyphs) else (APART, WRITTEN_SPACE)
     for glyph in glyphs:
         if glyph.says.isspace():
             spaced = True
             continue
         own, spaced = _measured(glyph, spaced), False
-        if run and not (manner == (glyph.angle, glyph.visible) and _goes_on(run, own)):
+        if run and not (manner == (glyph.angle, glyph.visible) and _goes_on(run, own, gaps)):
             yield _phrase(run, *manner)
             run = []
         run.append(own)

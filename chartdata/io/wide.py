@@ -15,6 +15,7 @@ Part = Literal["value", "error_minus", "error_plus"]
 class Row:
     group: str
     label: float | str
+    x_title: str  # where its panel has its own
     marks: dict[int, Mark] = field(default_factory=dict)  # by the series' number
 
 
@@ -32,6 +33,9 @@ class Wide:
     @property
     def is_grouped(self) -> bool:
         return any(row.group for row in self.rows)
+
+    def group_said(self, row: Row) -> str:
+        return f"{row.group}: {row.x_title}" if row.x_title else row.group
 
     def colour(self, number: int) -> str | None:
         """The picture's own, unless a series would not show on white or would look like another."""
@@ -84,5 +88,7 @@ def wide(chart: Chart) -> Wide:
         place = series.group, label, mark.category if isinstance(label, str) else None
         alone = number if place[1:] == ("", None) else None
         uses[place, number] += 1
-        rows.setdefault((place, alone, uses[place, number]), Row(series.group, label)).marks[number] = mark
+        rows.setdefault((place, alone, uses[place, number]), Row(series.group, label, series.x_title)).marks[number] = (
+            mark
+        )
     return Wide(chart, [series for _, series in firsts.values()], list(rows.values()))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
 from typing import TextIO
 
-from chartdata.chart import Cell, Chart
+from chartdata.chart import Axis, Cell, Chart
 from chartdata.errors import ChartdataError
 from chartdata.io.csv import cell
 from chartdata.io.wide import distinct, wide
@@ -19,12 +19,21 @@ def _rows(chart: Chart) -> Iterator[dict[str, Cell]]:
     table, first = wide(chart), next(chart.rows())
     shared = {name: first[name] for name in ("id", "chart", *LAST)}
     shared |= {"x_title": chart.x_axis.title, "y_title": chart.y_axis.title}
-    names = [(series.name or "value") + " (right axis)" * series.second_axis for series in table.series]
+    if chart.table:
+        corner, *names = chart.table.headings()
+        for label, *cells in chart.table.body:
+            yield (
+                shared | {"x": label, "x_title": corner} | dict(zip(distinct(names, FIRST + LAST), cells, strict=True))
+            )
+        return
+    right = ", ".join(filter(None, [chart.axes.get("y2", Axis()).title, "right axis"]))
+    names = [(series.name or "value") + f" ({right})" * series.second_axis for series in table.series]
     columns = list(table.columns())
     headings = [names[number] + f" {part}" * (part != "value") for number, part in columns]
     named = dict(zip(distinct(headings, FIRST + LAST), columns, strict=True))
     for row in table.rows:
         place: dict[str, Cell] = {"group": row.group, "y" if chart.turned else "x": row.label}
+        place["x_title"] = row.x_title or chart.x_axis.title
         yield shared | place | {name: table.cell(row, column) for name, column in named.items()}
     if not table.rows:
         yield shared

@@ -5,7 +5,7 @@ from chartdata.io.wide import Column, Wide, distinct
 from chartdata.numbers import spell
 
 KINDS = {"vertical_bar": "bar chart", "horizontal_bar": "horizontal bar chart", "line": "line chart"}
-KINDS |= {"dot": "dot plot", "scatter": "scatter plot"}
+KINDS |= {"dot": "dot plot", "scatter": "scatter plot", "table": "table"}
 ERRORS = {"error_minus": "error below", "error_plus": "error above"}
 
 
@@ -35,7 +35,7 @@ def label_heading(chart: Chart) -> str:
     axis = chart.label_axis
     binned = any(series.edges for series in chart.series)
     usual = "Bin" if binned else {"category": "Category", "date": "Date"}.get(axis.scale or "category", "x")
-    return with_unit(axis.title or usual, axis)
+    return usual if any(series.x_title for series in chart.series) else with_unit(axis.title or usual, axis)
 
 
 def value_heading(chart: Chart, series: Series | None = None) -> str:

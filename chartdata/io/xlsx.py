@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from typing import Any, BinaryIO
 
 from xlsxwriter import Workbook
+from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
 from chartdata.chart import Axis, Cell, Chart
 from chartdata.io import wording
 from chartdata.io.csv import inert
-from chartdata.io.wide import Column, Wide, distinct, wide
+from chartdata.io.layout import day_of
+from chartdata.io.wide import Column, Row, Wide, distinct, wide
 from chartdata.numbers import spell
 
 CONTENTS = "Contents"
@@ -27,14 +28,14 @@ STYLES: dict[str, dict[str, Any]] = {
 TITLE, ALONG, ACROSS, SECOND = range(4)  # the notes' rows, from which the chart takes its titles
 
 
-def _typed(label: float | str, chart: Chart) -> Cell | date:
+def _typed(chart: Chart, row: Row) -> Cell | date:
     """A label becomes a number only if that changes none of its characters."""
-    with suppress(ValueError):
-        if isinstance(label, str) and chart.label_axis.scale == "date" and chart.chart_type == "scatter":
-            return date.fromisoformat((label + "-01")[:10])
-        if isinstance(label, str) and re.fullmatch(r"-?[\d.]+", label) and spell(float(label)) == label:
-            return float(label)
-    return label
+    if chart.label_axis.scale == "date" and (day := day_of(chart, row)):
+        return date.fromordinal(min(max(round(day), 1), date.max.toordinal()))
+    if not (isinstance(row.label, str) and row.label):
+        return row.label
+    says = wording.label_said(chart, row.label)
+    return float(says) if re.fullmatch(r"-?\d+(\.\d+)?", says) and spell(float(says)) == says else says
 
 
 class _Sheet:
@@ -60,6 +61,35 @@ class _Sheet:
         for column, width in enumerate(widths):
             self.sheet.set_column(column, column, width)
 
+    def note(self, column: int, chart: Chart, titles: Sequence[tuple[str, str]] = ()) -> int:
+        """Beside the table. Returns how many rows that took."""
+        status = " ".join([chart.status + "." * bool(chart.issues), *(issue.sentence for issue in chart.issues)])
+        rest = ("Source", chart.source.where or chart.name), ("Caption", chart.caption), ("Status", status)
+        notes = [note for note in (*titles, *rest, ("Description", chart.describe())) if note[1]]
+        self.sheet.set_column(column, column, 12)
+        for number, (name, says) in enumerate(notes):
+            self.put(number, column, [name], "heading")
+            self.put(number, column + 1, [says])
+        return len(notes)
+
+
+class _TableSheet(_Sheet):
+    def fill(self, chart: Chart) -> None:
+        table = chart.table
+        assert table
+        self.head(table.headings(), [min(max(map(len, own)) + 3, 40) for own in zip(*table.cells, strict=True)], 1)
+        for number, (row, values) in enumerate(zip(table.body, table.numbers(), strict=True), 1):
+            bare = [bool(re.fullmatch(r"-?(?!0\d)[\d., ]+", cell)) for cell in row]  # a unit or a star would be lost
+            self.put(
+                number,
+                0,
+                [
+                    value if own and value is not None else cell
+                    for cell, value, own in zip(row, values, bare, strict=True)
+                ],
+            )
+        self.note(len(table.cells[0]) + 1, chart)
+
 
 class _ChartSheet(_Sheet):
     def fill(self, chart: Chart) -> None:
@@ -69,32 +99,23 @@ class _ChartSheet(_Sheet):
         longest = max(len(wording.said(row.label)) for row in table.rows)
         widths = [min(max(longest, 12) + 2, 40)] * self.keys + [15] * len(self.columns)
         self.head(headings, widths, self.keys)
-        for number, row in enumerate(table.rows, 1):
-            keys = [row.group, _typed(row.label, chart)][-self.keys :]
+        self.labels = [_typed(chart, row) for row in table.rows]
+        for number, (row, label) in enumerate(zip(table.rows, self.labels, strict=True), 1):
+            keys = [table.group_said(row), label][-self.keys :]
             self.put(number, 0, [*keys, *(table.cell(row, column) for column in self.columns)])
         self.notes = len(headings) + 1
-        second = next((series for series in table.series if series.second_axis), None)
-        notes = [
+        titles = [
             ("Title", chart.title or chart.name),
             ("Listed by", wording.label_heading(chart)),
             ("Values", wording.value_heading(chart)),
-            *([("Right axis", wording.value_heading(chart, second))] if second else []),
-            ("Source", chart.source.file or chart.name),
-            (
-                "Status",
-                " ".join([chart.status + "." * bool(chart.issues), *(issue.sentence for issue in chart.issues)]),
-            ),
-            ("Description", description := chart.describe()),
+            *[("Right axis", wording.value_heading(chart, own)) for own in table.series if own.second_axis][:1],
         ]
-        self.sheet.set_column(self.notes, self.notes, 12)
-        for number, (name, says) in enumerate(notes):
-            self.put(number, self.notes, [name], "heading")
-            self.put(number, self.notes + 1, [says])
-        options = {"description": inert(description), "x_scale": 1.3, "y_scale": 1.3}
-        self.sheet.insert_chart(len(notes) + 1, self.notes, self._drawn(table), options)
+        options = {"description": inert(chart.describe()), "x_scale": 1.3, "y_scale": 1.3}
+        self.sheet.insert_chart(self.note(self.notes, chart, titles) + 1, self.notes, self._drawn(table), options)
 
-    def _cells(self, first: int, last: int | None = None) -> list[Any]:
-        return [self.name, 1, first, len(self.table.rows), first if last is None else last]
+    def _cells(self, first: int, last: int | None = None) -> str:
+        cells = xl_range_abs(1, first, len(self.table.rows), first if last is None else last)
+        return f"={quote_sheetname(self.name)}!{cells}"
 
     def _series(self, number: int, kind: str) -> dict[str, Any]:
         series, place = self.table.series[number], self.keys + self.columns.index(Column(number, "value"))
@@ -121,9 +142,8 @@ class _ChartSheet(_Sheet):
 
     def _drawn(self, table: Wide) -> Any:
         chart, plots = table.chart, dict[str, Any]()
-        numeric = not any(isinstance(row.label, str) for row in table.rows) or (
-            chart.label_axis.scale == "date" and chart.chart_type == "scatter"
-        )
+        dated = all(isinstance(label, date) for label in self.labels)
+        numeric = dated or not any(isinstance(row.label, str) for row in table.rows)
         for number, series in sorted(enumerate(table.series), key=lambda pair: pair[1].second_axis):
             barred = series.kind in ("bars", "dots") or chart.turned  # a spreadsheet has no points beside categories
             kind = ("bar" if chart.turned else "column") if barred else "scatter" if numeric else "line"
@@ -134,7 +154,8 @@ class _ChartSheet(_Sheet):
             plots[kind].add_series(self._series(number, kind))
         main, *others = plots.values()
         along, across = self._axis(ALONG, chart.label_axis), self._axis(ACROSS, chart.value_axis())
-        along |= {"label_position": "low", "reverse": chart.turned} | ({"crossing": "max"} if chart.turned else {})
+        along |= {"label_position": "low", "reverse": chart.turned or chart.runs_backwards}
+        along |= {"crossing": "max"} if chart.turned else STYLES["date"] if dated else {}
         across |= {"label_position": "low", "major_gridlines": {"visible": True, "line": {"color": "#dddddd"}}}
         main.set_x_axis(across if chart.turned else along)
         main.set_y_axis(along if chart.turned else across)
@@ -156,19 +177,28 @@ def _sheet_name(chart: Chart) -> str:
 
 def write(charts: Iterable[Chart], file: BinaryIO) -> None:
     charts = [replace(chart, evidence=None) for chart in charts]
-    names = distinct(map(_sheet_name, (chart for chart in charts if chart.marks)), (CONTENTS, "History"))
+    names = distinct(map(_sheet_name, (chart for chart in charts if chart.has_values)), (CONTENTS, "History"))
     with Workbook(file, {"use_zip64": True}) as book:
         styles = {name: book.add_format(own) for name, own in STYLES.items()}
-        contents = _Sheet(book, CONTENTS, styles) if len(charts) != 1 or not charts[0].marks else None
+        contents = _Sheet(book, CONTENTS, styles) if len(charts) != 1 or not charts[0].has_values else None
         if contents:
             contents.head(["Sheet", "Figure", "Title", "Type", "Status", "Issues"], [26, 30, 40, 22, 12, 80], 6)
         for row, chart in enumerate(charts, 1):
-            if chart.marks:
-                _ChartSheet(book, name := next(names), styles).fill(chart)
+            if chart.has_values:
+                (_TableSheet if chart.table else _ChartSheet)(book, name := next(names), styles).fill(chart)
             if contents:
                 issues = " ".join(issue.sentence for issue in chart.issues)
                 contents.put(
-                    row, 0, ["(not read)", chart.name, chart.title, wording.kind_of(chart), chart.status, issues]
+                    row,
+                    0,
+                    [
+                        "(not read)",
+                        chart.name,
+                        chart.title or chart.caption,
+                        wording.kind_of(chart),
+                        chart.status,
+                        issues,
+                    ],
                 )
-                if chart.marks:
+                if chart.has_values:
                     contents.sheet.write_url(row, 0, f"internal:'{name}'!A1", string=name)

@@ -5,12 +5,23 @@ import numpy as np
 
 from chartdata.evidence import Box, Text
 
+GRAIN = 8  # levels
+
 
 def page_ink(picture: np.ndarray) -> np.ndarray:
     """Against the paper's own tone, which in a scan is neither white nor even."""
     grey = picture.min(2) if picture.ndim == 3 else picture
     paper = float(np.percentile(grey[::7, ::7], 75))
     return np.asarray(grey < paper - (12 if paper == 255 and np.mean(grey[::7, ::7] == 255) > 0.5 else 45), np.uint8)
+
+
+def bleached(pixels: np.ndarray, page: np.ndarray) -> np.ndarray:
+    paper = np.percentile(page[::7, ::7].reshape(-1, 3), 75, axis=0)
+    return (
+        pixels
+        if paper.min() < 150
+        else np.minimum(pixels * (255 / (paper - GRAIN)).astype(np.float32), 255).astype(np.uint8)
+    )
 
 
 def _pieces(ink: np.ndarray) -> np.ndarray:
@@ -31,12 +42,21 @@ def blots(ink: np.ndarray, height: float) -> list[Box]:
     return [Box(x, y, x + wide, y + high) for x, y, wide, high, area in found.tolist() if area > 0.04 * height**2]
 
 
+def _ruled(ink: np.ndarray, height: float) -> list[np.ndarray]:
+    """The ink of level rules, and of upright ones: runs that are longer than any letter."""
+    shapes = (1, round(3.5 * height)), (round(1.9 * height), 1)
+    return [cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in shapes]
+
+
+def rules(ink: np.ndarray, height: float) -> list[list[Box]]:
+    """The level ones and the upright ones. A shaded row is not a rule."""
+    mended = [cv2.morphologyEx(own, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)) for own in _ruled(ink, height)]
+    pieces = [[own for own in _pieces(part).tolist() if min(own[2:4]) < 0.6 * height] for part in mended]
+    return [[Box(x, y, x + wide, y + high) for x, y, wide, high, _ in own] for own in pieces]
+
+
 def without_rules(ink: np.ndarray, height: float) -> np.ndarray:
-    long = [
-        cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
-        for shape in ((1, round(3.5 * height)), (round(2.1 * height), 1))
-    ]
-    return np.asarray(ink & ~cv2.dilate(long[0] | long[1], np.ones((3, 3), np.uint8)))
+    return cv2.subtract(ink, cv2.dilate(np.maximum(*_ruled(ink, height)), np.ones((3, 3), np.uint8)))
 
 
 def _words(ink: np.ndarray, line: Box, height: float) -> list[Text]:
@@ -65,11 +85,9 @@ def lines_of_text(ink: np.ndarray, height: float) -> list[Text]:
     """Boxes for the reader, on a page that is level."""
     ink = without_rules(ink, height)
     joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, round(0.4 * height) * 2 + 1), np.uint8))
-    joined = cv2.dilate(joined, np.ones((max(round(0.1 * height), 1) * 2 + 1, 1), np.uint8))  # the dot of an i
     found = []
     for x, y, wide, high, _ in _pieces(joined).tolist():
-        rows = np.flatnonzero(ink[y : y + high, x : x + wide].any(1))
-        tall = rows[-1] + 1 - rows[0] if len(rows) else 0
-        if 0.55 * height < tall < 2.6 * height or (0 < tall < 0.3 * height and 0.35 * height < wide < 1.6 * height):
-            found += _words(ink, Box(x, y + int(rows[0]), x + wide, y + int(rows[-1]) + 1), height)
+        is_a_dash = high < 0.3 * height and 0.35 * height < wide < 1.6 * height
+        if (0.55 * height < high < 2.6 * height or is_a_dash) and ink[y : y + high, x : x + wide].any():
+            found += _words(ink, Box(x, y, x + wide, y + high), height)
     return found

@@ -38,13 +38,13 @@ def _held(folders: Sequence[Path], name: str, several: bool = False) -> list[Pat
     return held
 
 
-def own(folders: Sequence[Path], name: str) -> Path | None:
+def folder_for(folders: Sequence[Path], name: str) -> Path | None:
     return next(iter(_held(folders, name)), None)
 
 
 def page_detector(device: torch.device, folders: Sequence[Path]) -> tuple[Detector, str]:
     """With its fingerprint."""
-    folder = own(folders, "page") or shipped() / "page"
+    folder = folder_for(folders, "page") or shipped() / "page"
     fold(network := store.read(PageDetector, folder), device)
     return network, fingerprint(folder / store.WEIGHTS)
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from chartdata.cells import Table
 from chartdata.chart import Chart, Kind, Mark, Series
 from chartdata.errors import UsageError
 from chartdata.geometry.bars import baseline
@@ -31,6 +32,8 @@ class Draft:
     def make(self, edit: edits.ByHand) -> None:
         if not self.chart.chart_type:
             raise UsageError("Choose the chart's type first.")
+        if self.chart.table and edit.kind != "cell":
+            raise UsageError("A table has only cells.")
         getattr(self, f"_{edit.kind}")(edit)
 
     def _find(self, anchor: Anchor) -> tuple[Series, int]:
@@ -73,10 +76,10 @@ class Draft:
                 own.name = own.name or ("Series 1" if series.name else "")
             chart.series.append(series)
         series.marks.append(mark)
-        if not any(isinstance(chart.label_of(own), str) for own in series.marks):
-            series.marks.sort(key=chart.label_of)
-        elif all(own.pixel for own in series.marks):
+        if all(own.pixel for own in series.marks):
             series.marks.sort(key=lambda own: (own.pixel or (0, 0))[chart.turned])
+        elif not any(isinstance(chart.label_of(own), str) for own in series.marks):
+            series.marks.sort(key=chart.label_of, reverse=chart.runs_backwards)
         else:
             series.marks.sort(key=lambda own: math.inf if own.category is None else own.category)
 
@@ -126,7 +129,10 @@ class Draft:
         before = series.marks[place]
         was_level, was_along = self._split(before.pixel or (math.inf, math.inf))
         mark = replace(before, pixel=edit.to)
-        if abs(along - was_along) > (0.01 if series.kind == "points" else 2):
+        stays = not chart.label_scale(series) and placing.category_at(chart, along) == placing.category_at(
+            chart, was_along
+        )
+        if abs(along - was_along) > (0.01 if series.kind == "points" else 2) and not stays:
             mark = replace(placing.labelled(chart, series, mark, along), origin="edited")
             mark = replace(mark, origin=before.origin) if not before.is_estimate else mark
         moved_on = mark.category != before.category
@@ -134,6 +140,9 @@ class Draft:
         if abs(level - was_level) > 0.01 or (moved_on and before.foot):
             mark = placing.measured(chart, series, mark)
         stacked = chart.is_stacked and series.kind == "bars"
+        ends = [self._split(own.pixel)[0] for _, _, own in self._stack(before) if own.pixel and own is not before]
+        if stacked and not moved_on and any(min(level, was_level) < end < max(level, was_level) for end in ends):
+            raise UsageError("A segment cannot pass the end of another. Move that one first.")
         del series.marks[place]
         if stacked:
             self._lift(before, before.foot if moved_on else level)
@@ -184,15 +193,31 @@ class Draft:
         elif isinstance(label := placing.typed_label(chart, edit.says), str) and mark.category is not None:
             self._relabel(mark.category, label)
         else:
-            del series.marks[place]
-            self._put(series, placing.with_label(chart, mark, label))
+            series.marks[place] = placing.with_label(chart, mark, label)
 
     def _relabel(self, category: int, label: str) -> None:
         chart = self.chart
-        old, chart.label_axis.labels[category] = chart.label_axis.labels[category], label
+        chart.label_axis.labels[category] = label
         for series in chart.series:
             series.marks = [placing.with_label(chart, m, label) if m.category == category else m for m in series.marks]
-            series.edges = [label if (n, edge) == (category, old) else edge for n, edge in enumerate(series.edges)]
+            series.edges = series.edges and [*chart.label_axis.labels, series.edges[-1]]
+
+    def _last_edge(self, edit: edits.LastEdge) -> None:
+        for series in self.chart.series:
+            series.edges = series.edges and [*self.chart.label_axis.labels, edit.says]
+
+    def _cell(self, edit: edits.TypeCell) -> None:
+        table = self.chart.table
+        if not table or edit.row >= len(table.cells) or (edit.column or 0) >= len(table.cells[0]):
+            raise UsageError(GONE)
+        cells, headed = [list(row) for row in table.cells], edit.row < table.header_rows
+        if edit.column is not None:
+            cells[edit.row][edit.column] = edit.says
+        elif headed or table.body[1:]:
+            del cells[edit.row]
+        else:
+            raise UsageError("A table needs a row. If this is no table, choose Not a chart above.")
+        self.chart.table = Table(cells, table.header_rows - (headed and edit.column is None))
 
     def _on_its_axis(self, old: Series, new: Series, mark: Mark) -> Mark:
         """Printed and typed values stand. Error bars keep their tips."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, StringConstraints, TypeAdapter
 
 from chartdata.alphabet import plain
 from chartdata.errors import UsageError
@@ -107,6 +107,22 @@ class Entitle(Strict):
     says: Words
 
 
+class LastEdge(Strict):
+    """Of a histogram. The other edges are its labels."""
+
+    kind: Literal["last_edge"]
+    says: Words
+
+
+class TypeCell(Strict):
+    """Of a printed table. With no column, the row is deleted."""
+
+    kind: Literal["cell"]
+    row: NonNegativeInt
+    column: NonNegativeInt | None
+    says: Words = ""
+
+
 class TypedTick(Strict):
     pixel: Pixel
     says: Words
@@ -124,7 +140,7 @@ class TypedAxis(Strict):
         def value(says: str) -> float | None:
             return None if not says else day(says).toordinal() if self.scale == "date" else number(says)
 
-        ticks = [Tick(tick.pixel, value(tick.says), tick.typed) for tick in self.ticks if self.scale != "category"]
+        ticks = [Tick(tick.pixel, value(tick.says), tick.typed) for tick in self.ticks]
         if self.scale == "log" and any(tick.typed and tick.value is not None and tick.value <= 0 for tick in ticks):
             raise UsageError("A log scale has no zero and no negative values.")
         if not (multiplier := number(self.multiplier or "1")) > 0:
@@ -148,6 +164,6 @@ class Approve(Strict):
     kind: Literal["approve"]
 
 
-ByHand = Move | Add | Delete | Type | Rename | Drop | Swap | Entitle
+ByHand = Move | Add | Delete | Type | Rename | Drop | Swap | Entitle | LastEdge | TypeCell
 Edit = Annotated[ByHand | Calibrate | ReadAs | Approve, Field(discriminator="kind")]
 EDITS = TypeAdapter(list[Edit])

@@ -27,12 +27,12 @@ def measured(chart: Chart, series: Series, mark: Mark) -> Mark:
         raise UsageError("The value axis has no scale yet. Give it two ticks under Axes, or type the value.")
     level = mark.pixel[not chart.turned]
     if series.kind == "dots":
-        return with_value(chart, mark, max(round(scale.value(level)), 0), 0)
+        return with_value(chart, mark, float(max(round(scale.value(level)), 0)), 0)
     value, precision = scale.value(level) - (scale.value(mark.foot) if mark.foot else 0), scale.precision(level)
     return with_value(chart, mark, supported(value, precision), float(f"{precision:.2g}"))
 
 
-def _category(chart: Chart, place: float, reach: float | None = None) -> int | None:
+def category_at(chart: Chart, place: float, reach: float | None = None) -> int | None:
     if not (places := chart.label_axis.places):
         return None
     nearest = min(range(len(places)), key=lambda index: abs(places[index] - place))
@@ -46,10 +46,10 @@ def labelled(chart: Chart, series: Series, mark: Mark, place: float) -> Mark:
     if not (scale := chart.label_scale(series)):
         if axis.scale != "category":
             raise UsageError("The other axis has no scale yet. Give it two ticks under Axes.")
-        category = _category(chart, place)
+        category = category_at(chart, place)
         own = chart.label_of(mark) if mark.category is None else ""
         return replace(with_label(chart, mark, own if category is None else axis.labels[category]), category=category)
-    label, category = value_at(scale, place, axis.scale == "date"), _category(chart, place, 2)
+    label, category = value_at(scale, place, axis.scale == "date"), category_at(chart, place, 2)
     if category is not None and not (series.x_calibration and series.x_calibration != axis.calibration):
         pixel, printed = min(scale.ticks, key=lambda tick: abs(tick[0] - place))
         exact = printed * scale.multiplier + scale.offset if abs(pixel - place) <= 2 else label

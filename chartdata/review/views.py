@@ -77,6 +77,9 @@ def view(history: History) -> View:
     chart = history.chart()
     return summary(chart) | {
         "title": chart.title,
+        "caption": f"Page {chart.source.page}. {chart.caption}" * bool(chart.source.region),
+        "table": chart.table and asdict(chart.table),
+        "last_edge": next((series.edges[-1] for series in chart.series if series.edges), None),
         "description": chart.describe(),
         "issues": [asdict(issue) | {"sentence": _sentence(issue.sentence)} for issue in chart.issues],
         "picture": _picture(chart),
@@ -84,7 +87,7 @@ def view(history: History) -> View:
         "headings": {"label": wording.label_heading(chart), "value": wording.value_heading(chart)},
         "rows": list(_rows(chart)),
         "drawing": _drawing(chart),
-        "axes": [_axis(chart, side) for side in chart.axes if chart.chart_type],
+        "axes": [_axis(chart, side) for side in chart.axes if chart.chart_type and not chart.table],
         "undo": len(history.edits),
         "redo": len(history.undone),
     }

@@ -1,6 +1,6 @@
 """A page of a paper, a book or a slide, with figures among its text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import cv2
@@ -8,16 +8,37 @@ import numpy as np
 
 from chartdata.evidence import Box
 from chartdata.measure.margins import page_colour, trimmed
-from chartdata.synth import text
+from chartdata.synth import page_matter
 from chartdata.synth.degrade import degrade
 from chartdata.synth.dice import Dice
 from chartdata.synth.lettering import Pen
-from chartdata.synth.looks import any_colour, blend, grey
+from chartdata.synth.looks import any_colour, grey
 from chartdata.synth.page_tables import set_table
 from chartdata.synth.sheet import Sheet
 
 Figures = Callable[[bool], np.ndarray]  # gives a chart, or else some other picture
 SIZES = {(700, 990): 5, (720, 930): 5, (600, 900): 1.5, (990, 700): 1, (960, 540): 0.7, (760, 760): 0.5}
+PAPER = {
+    "prose": 5,
+    "figure": 4.2,
+    "heading": 1.2,
+    "table": 0.8,
+    "listing": 0.5,
+    "equation": 0.5,
+    "sketch": 0.3,
+    "bullets": 0.3,
+}
+MANUAL = {
+    "prose": 4,
+    "figure": 0.9,
+    "heading": 1.5,
+    "table": 1,
+    "listing": 4,
+    "equation": 0.7,
+    "sketch": 0.5,
+    "bullets": 2,
+}
+FRONT = {"contents": 5, "heading": 1}
 FAMILIES = {"times": 5, "tex": 5, "grotesque": 3, "officeserif": 2, "office": 2, "book": 1, "dejavu": 1, "webserif": 1}
 
 
@@ -29,7 +50,7 @@ class _Setter:
     figures: Figures
     leading: float
     fit: str
-    tables: float  # their weight among the blocks
+    blocks: Mapping[str, float]  # the weight of each of these methods, and of page_matter's functions
 
     def prose(self, room: Box) -> float:
         return self.sheet.paragraph(room, self.sheet.dice.randint(2, 12), self.sheet.pen, self.leading, self.fit)
@@ -38,28 +59,6 @@ class _Setter:
         dice = self.sheet.dice
         pen = replace(self.sheet.bold(dice.choice([1, 1.2, 1.5])), colour=any_colour(dice, (0, 0.5), (0, 1)))
         return self.sheet.paragraph(room, 1, pen, 1.5, "left")
-
-    def listing(self, room: Box) -> float:
-        """Code, a list, or a table of contents."""
-        sheet, dice = self.sheet, self.sheet.dice
-        pen = replace(sheet.pen, family=dice.choice(["texmono", "typewriter", sheet.pen.family]))
-        lines, numbered = min(dice.randint(2, 16), int(room.height / pen.size / self.leading)), dice.chance(0.25)
-        whole = room._replace(bottom=room.top + lines * pen.size * self.leading + 3)
-        if dice.chance(0.35):
-            sheet.rectangle(
-                whole, *dice.choice([(grey(0), 1), (blend(any_colour(dice, (0, 1), (0, 1)), grey(1), 0.85), -1)])
-            )
-        for top in np.arange(lines) * pen.size * self.leading + room.top + 2:
-            sheet.words(pen, room.left + pen.size * dice.choice([1, 1, 3, 5]), top, room.width * dice.uniform(0.1, 0.7))
-            if numbered:
-                sheet.stamp(pen.coverage(str(dice.randint(1, 300)))[0], room.right - 2.5 * pen.size, top - pen.size)
-        return whole.bottom
-
-    def equation(self, room: Box) -> float:
-        dice, pen = self.sheet.dice, replace(self.sheet.pen, face="italic")
-        ink = pen.coverage(" = ".join(text.formula(dice) for _ in range(dice.randint(2, 4))))[0][:, : int(room.width)]
-        self.sheet.stamp(ink, room.left + (room.width - ink.shape[1]) / 2, room.top)
-        return room.top + len(ink)
 
     def caption(self, room: Box) -> float:
         dice, pen = self.sheet.dice, self.sheet.pen.scaled(self.sheet.dice.choice([0.85, 1]))
@@ -110,10 +109,10 @@ class _Setter:
 
     def fill(self, room: Box) -> None:
         dice, top = self.sheet.dice, room.top
-        blocks = {self.prose: 5, self.figure: 3.6, self.heading: 1.2, self.listing: 0.7, self.equation: 0.5}
         while room.bottom - top > 3 * self.sheet.pen.size and not dice.chance(0.04):
-            block = dice.weighted(blocks | {self.table: self.tables}) if room.bottom - top > 130 else self.prose
-            top = block(room._replace(top=top)) + dice.uniform(0.3, 1.8) * self.sheet.pen.size
+            name, own = dice.weighted(self.blocks) if room.bottom - top > 130 else "prose", room._replace(top=top)
+            top = getattr(self, name)(own) if hasattr(self, name) else getattr(page_matter, name)(self.sheet, own)
+            top += dice.uniform(0.3, 1.8) * self.sheet.pen.size
 
     def running_head(self, room: Box) -> None:
         sheet, dice = self.sheet, self.sheet.dice
@@ -123,35 +122,7 @@ class _Setter:
                 if dice.chance(0.4):
                     sheet.rectangle(room._replace(top=top + 1.6 * sheet.pen.size, bottom=top + 1.6 * sheet.pen.size))
         if dice.chance(0.25) and room.top > 35:
-            self.logo(room.right - 70, room.top - 34, dice.uniform(16, 30))
-
-    def logo(self, left: float, top: float, size: float) -> None:
-        """Some are rising bars, as logos often are."""
-        dice = self.sheet.dice
-        colour = any_colour(dice, (0.2, 0.9), (0.3, 1))
-        if dice.chance(0.5):
-            cv2.circle(
-                self.sheet.pixels,
-                (int(left + size / 2), int(top + size / 2)),
-                int(size / 2),
-                [255 * c for c in colour],
-                dice.choice([-1, 3]),
-            )
-        else:
-            for step in range(1, 4):
-                self.sheet.rectangle(
-                    Box(
-                        left + size * (step - 1) / 3,
-                        top + size * (1 - step / 3),
-                        left + size * step / 3 - 2,
-                        top + size,
-                    ),
-                    colour,
-                    -1,
-                )
-        self.sheet.words(
-            replace(self.sheet.bold(size / 22), colour=colour), left + size + 3, top + size / 4, 1.6 * size
-        )
+            page_matter.logo(sheet, room.right - 70, room.top - 34, dice.uniform(16, 30))
 
 
 def _scanned(sheet: Sheet) -> Sheet:
@@ -161,20 +132,20 @@ def _scanned(sheet: Sheet) -> Sheet:
     pixels = cv2.multiply(pixels, (*np.multiply(dice.uniform(0.86, 1), [1, 0.99, dice.uniform(0.9, 1)]).tolist(), 0))
 
     def turned(box: Box) -> Box:
-        corners = np.array([(x, y, 1) for x in box.span("x") for y in box.span("y")]) @ turn.T
-        return Box.around(corners.clip(0, [width, height]).tolist())
+        return box.mapped(turn).within(Box(0, 0, width, height))
 
     boxes = {name: list(map(turned, own)) for name, own in sheet.boxes.items()}
     return replace(sheet, pixels=degrade(pixels, dice, scanned=True), boxes=boxes)
 
 
-def compose(dice: Dice, figures: Figures, tables: float = 0.8) -> Sheet:
-    """At about 85 dots an inch. `tables` is their weight, beside 11 for the other blocks."""
+def compose(dice: Dice, figures: Figures, tabular: bool = False) -> Sheet:
+    """At about 85 dots an inch. A `tabular` page mostly has a table."""
+    blocks = PAPER | {"table": 6} if tabular else dice.choices([PAPER, MANUAL, FRONT], [6, 3, 0.9])[0]
     width, height = dice.weighted(SIZES)
-    pen = Pen(dice.weighted(FAMILIES), size=dice.randint(9, 14) if width < 800 else dice.randint(12, 20))
+    pen = Pen(dice.weighted(FAMILIES), size=dice.randint(8, 14) if width < 800 else dice.randint(12, 20))
     sheet = Sheet(dice, np.full((height, width, 3), 255, np.uint8), pen)
-    setter = _Setter(sheet, figures, dice.uniform(1.15, 1.6), dice.choice(["justified", "justified", "left"]), tables)
-    if dice.chance(0.08):  # as plotting programs write them: one figure, and nothing else
+    setter = _Setter(sheet, figures, dice.uniform(1.15, 1.6), dice.choice(["justified", "justified", "left"]), blocks)
+    if not tabular and dice.chance(0.07):  # as plotting programs write them: one figure, and nothing else
         side, top = dice.choice([0, 0.02, 0.05, 0.15]) * width, dice.choice([0, 0.03, 0.1, 0.2]) * height
         setter.picture(Box(side, top, width - side, height), dice.chance(0.85))
         return sheet
@@ -182,10 +153,10 @@ def compose(dice: Dice, figures: Figures, tables: float = 0.8) -> Sheet:
     room = Box(side, top, width - side, height - top)
     setter.running_head(room)
     if dice.chance(0.06):
-        setter.logo(dice.uniform(side, width / 2), top, size := dice.uniform(40, 110))
+        page_matter.logo(sheet, dice.uniform(side, width / 2), top, size := dice.uniform(40, 110))
         room = room._replace(top=top + 1.3 * size)
-    columns, gutter = dice.weighted({1: 5, 2: 5, 3: 0.4}), dice.uniform(12, 34)
-    if columns > 1 and dice.chance(0.3):
+    columns, gutter = dice.weighted({1: 5, 2: 1 if blocks is MANUAL else 5, 3: 0.4}), dice.uniform(12, 34)
+    if columns > 1 and "figure" in blocks and dice.chance(0.3):
         room = room._replace(top=setter.figure(room) + pen.size)
     each = (room.width + gutter) / columns
     for column in range(columns):

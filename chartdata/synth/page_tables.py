@@ -14,7 +14,7 @@ def set_table(sheet: Sheet, room: Box) -> float:
     """Returns where it ends. The boxes have the names of Table Transformer's classes."""
     dice, pen = sheet.dice, sheet.pen.scaled(sheet.dice.uniform(0.8, 1))
     pitch, width = pen.size * dice.uniform(1.35, 2.3), room.width * dice.uniform(0.6, 1)
-    rows = min(dice.randint(3, 13), int(room.height / pitch))
+    rows = min(dice.randint(3, dice.choice([8, 13, 13, 45])), int(room.height / pitch))
     columns = dice.randint(2, max(2, min(7, int(width / pen.size / 6))))
     if rows < 3:
         return room.top

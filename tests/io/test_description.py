@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from by_hand import bars, grouped, level, line, printed, scatter, two_axes
+from by_hand import bars, grouped, level, line, printed, scatter, stacked, two_axes
 from chartdata.geometry.reading import read
-from chartdata.io.trends import course, tendency
+from chartdata.io.trends import course, run_in_time, tendency
 
 
 def test_a_description_has_the_type_the_axes_the_range_the_extremes_and_the_trend():
@@ -14,7 +14,7 @@ def test_a_description_has_the_type_the_axes_the_range_the_extremes_and_the_tren
         "Line chart titled “Rain”. The horizontal axis shows Month: Jan, Feb, Mar and Apr. "
         "The vertical axis shows Fall (mm), with values from 10 mm to 30 mm. "
         "The highest value is about 30 mm (Mar) and the lowest is about 10 mm (Jan). "
-        "The line rises to a peak at Mar, then falls, from 10 mm at Jan to 15 mm at Apr. "
+        "The line rises to a peak at Mar, then falls, from about 10 mm at Jan to about 15 mm at Apr. "
         "The values are estimates, measured from the picture."
     )
 
@@ -28,12 +28,17 @@ def test_a_description_has_the_type_the_axes_the_range_the_extremes_and_the_tren
         (bars(values=(30, 20, 30, 15)), "about 30 (Ash; Cedar)"),
         (
             bars(labels=("2004", "2003", "2002", "2001"), values=(30, 20, 15, 10)),
-            "rises, from 10 at 2001 to 30 at 2004",
+            "rises, from about 10 at 2001",
         ),
         (grouped(), "with 2 series (Wet and Dry)"),
         (grouped(key={}), "has not been checked"),
         (two_axes(("Wet", "Dry (RHS)")), "The right axis shows"),
         (scatter([(100 + 40 * n, level(30 - 3 * n)) for n in range(8)]), "tends to fall"),
+        (scatter([(100 + 40 * n, level(30 - 3 * n)) for n in range(8)], x="43210"), "tends to rise as x increases"),
+        (scatter(x="43210"), "running from right to left"),
+        (stacked(), "The highest total is about 36 (Cedar) and the lowest is about 14 (Ash)."),
+        (stacked(), "shows segments from 4 to 30"),
+        (printed(bars(labels=("2001", "2002", "2003"), values=(20, 20.1, 19.98)), ["20", "", ""]), "stays level"),
         (scatter(x=()), "No values were read from this scatter plot."),
     ],
 )
@@ -56,8 +61,23 @@ def test_bars_of_unordered_categories_have_no_trend():
     ],
 )
 def test_a_course_claims_nothing_within_the_noise(values, says):
-    assert course("abcdef", values, 0.1) == says
+    assert course("abcdef", values, [0.1] * len(values)) == says
 
 
 def test_one_outlier_makes_no_tendency():
     assert tendency(range(9), [3, 1, 4, 2, 3, 1, 4, 2, 900], 0.1) == "shows no steady rise or fall"
+
+
+@pytest.mark.parametrize(
+    ("labels", "in_time"),
+    [
+        (["Nov", "Dec", "Jan"], True),
+        (["Q4 2020", "Q1 2021"], True),
+        (["FY 2019", "FY 2020*"], True),
+        (["Marketing", "Junior staff", "Decorators"], False),
+        (["RTX 2060", "RTX 2070"], False),
+        (["Men 2019", "Women 2020"], False),
+    ],
+)
+def test_which_labels_run_in_time(labels, in_time):
+    assert run_in_time(labels) == in_time

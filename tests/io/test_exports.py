@@ -19,8 +19,10 @@ from PIL import Image
 
 import chartdata
 from by_hand import DRY, TREES, WET, bars, grouped, line, printed, scatter, stacked, two_axes
+from chartdata.cells import Table
 from chartdata.chart import Axis, Chart, Issue, Mark, Series, Source
 from chartdata.exports import writer
+from chartdata.geometry.facets import merged
 from chartdata.geometry.reading import read
 from chartdata.io import images
 
@@ -272,3 +274,74 @@ def test_the_api_saves_and_loads(tmp_path):
     for name, wide in (("a.docx", False), ("a.md", True)):
         with pytest.raises(chartdata.UsageError):
             chart.save(tmp_path / name, wide=wide)
+
+
+def test_a_native_charts_error_bars_are_its_cells():
+    chart = chart_of(bars())
+    chart.series[0].marks = [replace(mark, error_minus=1.5, error_plus=2.5) for mark in chart.marks]
+    sheet = openpyxl.load_workbook(io.BytesIO(written(".xlsx", chart))).active
+    drawn = sheet._charts[0].series[0].errBars
+    assert (drawn.minus.numRef.f, drawn.plus.numRef.f, sheet["D2"].value) == ("a!$C$2:$C$5", "a!$D$2:$D$5", 2.5)
+
+
+def test_a_workbook_has_whole_bins_and_real_dates():
+    binned, dated = (
+        chart_of(bars(labels="0123")),
+        chart_of(line(("Jan 2021", "Apr 2021", "Jul 2021"), xs=[126, 200, 260, 393])),
+    )
+    binned.series[0].edges = list("01234")
+    _, first, second = openpyxl.load_workbook(io.BytesIO(written(".xlsx", binned, dated)))
+    assert (first["A5"].value, str(second["A2"].value)[:10], second._charts[0].tagname) == (
+        "3 to 4",
+        "2021-01-01",
+        "scatterChart",
+    )
+
+
+def test_each_panel_keeps_its_own_x_title():
+    panels = {"Heat": chart_of(scatter()), "Rain": chart_of(scatter(x=("0", "100", "200", "300", "400")))}
+    for title, panel in panels.items():
+        panel.x_axis.title = title
+    chart = merged([(f"P{number}", panel) for number, panel in enumerate(panels.values())], "#ffffff")
+    assert {(row[3], row[5]) for row in rows(chart)[1:]} == {
+        ("1", "Heat"),
+        ("3", "Heat"),
+        ("100", "Rain"),
+        ("300", "Rain"),
+    }
+    assert "P1: Rain" in as_page(".html", chart).texts("th")
+    assert "The P1 panel's horizontal axis shows Rain, with values from 100 to 300." in chart.describe()
+
+
+def test_wide_csv_names_the_right_axis():
+    assert rows(chart_of(two_axes(("Wet", "Dry (RHS)"), ("Rain", "Sun"))))[0][5] == "Dry (RHS) (Sun, right axis)"
+
+
+def test_a_digitizer_project_keeps_printed_values_that_have_no_scale():
+    chart = chart_of(bars())
+    chart.y_axis.calibration = None
+    with tarfile.open(fileobj=io.BytesIO(written(".tar", chart))) as tar:
+        (dataset,) = json.load(tar.extractfile("chartdata/wpd.json"))["datasetColl"]
+        assert dataset["data"][0]["metadata"] == {"label": "Ash", "value": "10"}
+        assert "chartdata/unread.json" in tar.getnames()
+
+
+def test_a_printed_table_goes_to_every_format():
+    cells = [["Site", "Mass", "=1+1"], ["Fen", "1,204.50", "12%"], ["007", "-3", "(2)"]]
+    chart = Chart("a", chart_type="table", status="ok", caption="Table 1. Peat", table=Table(cells))
+    assert [(row["series"], row["x"], row["y"], row["value"]) for row in chart.rows()] == [
+        ("Mass", "Fen", "1,204.50", 1204.5),
+        ("=1+1", "Fen", "12%", 12),
+        ("Mass", "007", "-3", -3),
+        ("=1+1", "007", "(2)", None),
+    ]
+    assert [row[3:6] for row in rows(chart)] == [["x", "Mass", "'=1+1"], *cells[1:]]
+    for suffix in (".html", ".md"):
+        assert as_page(suffix, chart).texts("th", "td") == [cell for row in cells for cell in row]
+    sheet = openpyxl.load_workbook(io.BytesIO(written(".xlsx", chart))).active
+    assert [row[:3] for row in sheet.values][:3] == [tuple(cells[0]), ("Fen", 1204.5, "12%"), ("007", -3, "(2)")]
+
+
+def test_a_tables_commas_are_decimal_only_if_a_cell_needs_that():
+    assert Table([["1,250", "2,5"]], 0).numbers() == [[1.25, 2.5]]
+    assert Table([["1,250", "1.250", "7"]], 0).numbers() == [[1250, 1.25, 7]]

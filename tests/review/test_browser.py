@@ -185,6 +185,7 @@ def test_a_chart_is_corrected_and_another_rescued_with_the_keyboard_alone(review
         keys.press("Escape")
         assert saved(page, lambda: keys.press("Shift+ArrowUp"))[2] == pytest.approx(before[2] + 1.9, abs=0.2)
         expect(page.get_by_role("status")).to_contain_text("Cedar")
+        page.wait_for_timeout(700)  # just after a refusal, nothing is approved
         keys.press("Control+Enter")
         expect(page.locator("main h2")).to_have_text("scatter")
 
@@ -194,6 +195,36 @@ def test_a_chart_is_corrected_and_another_rescued_with_the_keyboard_alone(review
                 tab_to(f'[aria-label="{axis} axis, tick {tick}"]')
                 found = saved(page, lambda: keys.type(says + "\n"))  # noqa: B023
         assert found == pytest.approx([14, 22.5, 19, 31, 38.5, 35, 47, 52], abs=0.3)
+
+
+def test_hasty_clicks_and_keys_do_no_harm(review, results):
+    with review(results) as page:
+        expect(page.locator("#rows tr")).to_have_count(5)
+        before, keys, approve = values(page), page.keyboard, page.get_by_role("button", name="Approve")
+        assert saved(page, page.get_by_role("button", name=re.compile("Delete .*Oak")).dblclick) == before[:4]
+        expect(page.locator("tr.chosen button")).to_be_focused()
+
+        page.locator("[data-cell=value]").first.click()
+        for key in ("Escape", "ArrowUp", "]", "Delete"):
+            keys.press(key)
+        expect(page.locator("#rows tr")).to_have_count(3)
+        assert values(page) == [pytest.approx(before[0] + 0.19, abs=0.05), *before[2:4]]
+
+        page.get_by_label("Chart type").focus()
+        for key in ("ArrowDown", "ArrowUp", "Tab"):
+            keys.press(key)
+        page.locator("[data-cell=value]").first.fill("abc")
+        approve.click()
+        expect(page.get_by_role("alert")).to_contain_text("not a number")
+        assert len(values(page)) == 3 and not page.locator(".pill.approved").count()
+
+        page.wait_for_timeout(800)
+        approve.dblclick()
+        expect(page.locator("main h2")).to_have_text("scatter")
+        expect(page.get_by_role("alert")).to_be_empty()
+        saved(page, lambda: keys.press("Control+z"))
+        expect(page.locator("main h2")).to_have_text(HOSTILE)
+        expect(page.locator("main .pill")).to_have_text("check")
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

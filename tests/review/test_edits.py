@@ -30,10 +30,12 @@ from by_hand import (
     with_y,
 )
 from chartdata import UsageError
+from chartdata.cells import Table
+from chartdata.chart import Chart
 from chartdata.evidence import Box, Marker, Spot, Whisker
 from chartdata.geometry.reading import read
 from chartdata.io import jsonl
-from chartdata.review.edits import EDITS
+from chartdata.review.edits import EDITS, TypeCell
 from chartdata.review.history import History
 from chartdata.review.ticks import borrowed, editable
 from chartdata.review.views import view
@@ -198,7 +200,39 @@ def test_dots_are_counted_where_their_top_is_dragged():
         for x, count in zip(middles(4), (1, 2, 3, 4), strict=True)
         for n in range(count)
     ]
-    assert values(Person(evidence).does("move", 1, to=(210, 248))) == [1, 5, 3, 4]
+    person = Person(evidence)
+    person.does("type", 3, cell="value", says="11")
+    assert values(person.does("move", 1, to=(210, 248))) == [1, 5, 3, 11]
+
+
+def test_a_typed_label_stays_through_a_small_move_and_a_typed_x_keeps_its_row():
+    person = Person(bars())
+    person.history.readings[0].series[0].marks[0] = replace(person.chart.marks[0], x="", category=None)
+    person.does("type", 0, cell="label", says="Elm")
+    assert pairs(person.does("move", 0, to=(114, level(12))))[0] == ("Elm", 12)
+    assert pairs(Person(scatter()).does("type", 0, cell="label", says="99")) == [(99, 10), (3, 30)]
+
+
+def test_a_histograms_edges_follow_its_labels():
+    person = Person(bars(labels="0123"))
+    person.history.readings[0].series[0].edges = ["0", "1", "?", "2", "3", "9"]
+    person.does("type", 1, cell="label", says="1.5")
+    assert person.does("last_edge", says="4").series[0].edges == ["0", "1.5", "2", "3", "4"]
+
+
+def test_ticks_outlast_a_spell_as_categories():
+    person = Person(scatter())
+    person.ticks("x", scale="category")
+    assert pairs(person.ticks("x", scale="linear")) == [(1, 10), (3, 30)]
+
+
+def test_a_printed_tables_cells_are_typed_over_and_its_rows_deleted():
+    person = Person(bars())
+    person.history = History([Chart(chart_type="table", table=Table([["a", "b"], ["c", "1"], ["d", "2"]]))])
+    for row, column in ((1, None), (1, 1)):
+        person.history.make(TypeCell(kind="cell", row=row, column=column, says="7"))
+    chart = person.does("approve")
+    assert (chart.table.cells, chart.status) == ([["a", "b"], ["d", "7"]], "ok")
 
 
 def test_series_are_renamed_merged_and_dropped():
@@ -247,6 +281,7 @@ def test_doubts_stand_until_approval_which_lapses_with_the_next_edit():
         (lambda: Person(bars()).does("type", 0, cell="value", says="inf"), "not a number"),
         (lambda: Person(bars()).ticks("y", {0: "0"}, scale="log"), "no zero"),
         (lambda: Person(bars(y=())).does("add", series="", at=(110, 99)), "no scale yet"),
+        (lambda: Person(stacked()).does("move", 1, to=(110, level(8))), "cannot pass"),
         (lambda: Person(bars()).does("drop", series="Other"), "no longer"),
     ],
 )
@@ -258,7 +293,8 @@ def test_what_cannot_be_done_says_why(deed, cause):
 def test_an_edit_that_a_new_axis_leaves_without_its_mark_is_reported():
     person = Person(line(("1", "2", "3"), xs=[*middles(3)[:1], 190, *middles(3)[1:]]))
     person.does("type", 1, cell="value", says="21")
-    assert "correction_lost" in codes(person.ticks("x", scale="category"))
+    (lost,) = (issue for issue in person.ticks("x", scale="category").issues if issue.code == "correction_lost")
+    assert lost.place.holds(190, level(20)) and "the mark at 1.4" in lost.sentence
 
 
 def test_results_carry_their_edits_so_that_work_goes_on_elsewhere():

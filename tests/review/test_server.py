@@ -18,6 +18,7 @@ import chartdata
 from chartdata.batch.job import Job
 from chartdata.benetech.annotations import read_answer
 from chartdata.chart import Chart, Source
+from chartdata.corrections import Corrections
 from chartdata.evidence import Box
 from chartdata.io.inputs import gather
 from chartdata.review.desk import Desk
@@ -87,6 +88,18 @@ def test_corrections_reach_every_later_run_and_export(opened, examples, tmp_path
     for _ in range(2):
         client.post("charts/1/undo")
     assert "123.456" not in run("extract", tmp_path / "after.jsonl")[1]
+
+
+def test_of_two_peoples_corrections_the_later_are_used(opened, examples, tmp_path, run):
+    mine = opened(examples / "bars.png")
+    retype(mine, 1, "111")
+    (tmp_path / "mine.jsonl").write_bytes(mine.get("export?suffix=jsonl").content)
+    with changing(theirs := Corrections(tmp_path / "theirs"), next(chartdata.load(tmp_path / "mine.jsonl"))) as history:
+        history.make(Entitle(kind="title", of="y", says="Theirs"))
+    chartdata.save(chartdata.load(tmp_path / "mine.jsonl", corrections=theirs.path), back := tmp_path / "back.jsonl")
+    assert [table(run("extract", back)[1])[0][name] for name in ("value", "y_title")] == ["111", "Theirs"]
+    retype(opened(back), 1, "333")
+    assert [table(run("extract", back)[1])[0][name] for name in ("value", "y_title")] == ["333", "Theirs"]
 
 
 def test_scores_and_submissions_are_of_the_networks_alone(corrections, examples, extractor, tmp_path, run):

@@ -2,27 +2,26 @@
 
 import { axesPanel } from "./axes.js";
 import { openExport } from "./dialogs.js";
-import { $, counted, h, icon, iconButton, render } from "./dom.js";
-import { bringIntoView, goTo, picturePanel, saveMove } from "./picture.js";
+import { $, choice, counted, h, icon, iconButton, once, render } from "./dom.js";
+import { bringIntoView, goTo, isMoving, picturePanel, saveMove } from "./picture.js";
 import { redrawPanel } from "./redraw.js";
-import { approve, choose, edit, inTurn, list, load, refresh, remove, show, state, step, tell, travel, upload } from "./state.js";
-import { cellAt, tablePanel } from "./table.js";
+import { approve, canUndoApproval, choose, edit, found, inTurn, list, load, refresh, remove, show, state, step, tell, travel, upload } from "./state.js";
+import { cellAt, cellsPanel, tablePanel } from "./table.js";
 
-const TYPES = { vertical_bar: "Vertical bars", horizontal_bar: "Horizontal bars", line: "Lines", dot: "Dot plot", scatter: "Scatter plot", "": "Not a chart" };
+const TYPES = { vertical_bar: "Vertical bars", horizontal_bar: "Horizontal bars", line: "Lines", dot: "Dot plot", scatter: "Scatter plot", table: "Table", "": "Not a chart" };
 const WINDOW = 150; // of the list's entries, on each side of the current one
 let before = {};
 
 const pill = (chart) => h("span", { class: `pill ${chart.state}` }, chart.state);
 
 function entries() {
-  const wanted = $("filter").value.toLowerCase();
-  const found = state.charts.filter((chart) => `${chart.name} ${chart.state}`.toLowerCase().includes(wanted));
-  const first = Math.max(found.findIndex((chart) => chart.number === state.number) - WINDOW, 0);
-  const shown = found.slice(first, first + 2 * WINDOW);
+  const listed = found();
+  const first = Math.max(listed.findIndex((chart) => chart.number === state.number) - WINDOW, 0);
+  const shown = listed.slice(first, first + 2 * WINDOW);
   const stop = shown.find((chart) => chart.number === state.number) ?? shown[0];
   const onkeydown = async (event) => {
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const next = by && !event.altKey && found[found.findIndex((chart) => chart.number === Number(event.target.value)) + by];
+    const next = by && !event.altKey && listed[listed.findIndex((chart) => chart.number === Number(event.target.value)) + by];
     if (!next) return;
     event.preventDefault();
     await show(next.number);
@@ -31,21 +30,20 @@ function entries() {
   const entry = (chart) =>
     h("li", null, h("button", { value: String(chart.number), title: chart.name, tabindex: chart === stop ? 0 : -1, "aria-current": chart.number === state.number && "true", onclick: () => show(chart.number), onkeydown },
       h("span", { class: "name" }, chart.name, h("small", null, chart.type ? TYPES[chart.type] : "No chart", chart.edited && chart.state !== "approved" && ", edited")), pill(chart)));
-  return [shown.map(entry), found.length > shown.length && h("li", { class: "blank" }, `${found.length - shown.length} more are not shown. Find them by name.`)];
+  return [shown.map(entry), listed.length > shown.length && h("li", { class: "blank" }, `${listed.length - shown.length} more are not shown. Find them by name.`)];
 }
 
-function readAs({ target }) {
+function readAs(type) {
   tell("Reading it again…");
-  edit({ kind: "read_as", chart_type: target.value || null }, "Read again. Undo brings back the earlier reading and its corrections.");
+  return edit({ kind: "read_as", chart_type: type || null }, "Read again. Undo brings back the earlier reading and its corrections.");
 }
 
-// A cell that is still being typed in is saved first, and if it is refused, nothing is approved.
+const halfARow = () => ["label", "value"].some((name) => document.querySelector(`.new [name=${name}]`)?.value);
+
 function approveAsShown() {
-  const { activeElement } = document;
-  const typing = activeElement.unsaved;
-  activeElement.blur();
-  (activeElement.id === "approve" ? activeElement : $("chart")).focus();
-  approve(() => typing && $("fault").textContent);
+  if (halfARow()) return tell("A new row is typed but not added. Add it, or empty it.", "fault");
+  if (document.activeElement.id !== "approve") $("chart").focus(); // which saves a cell that is being typed in
+  approve();
 }
 
 function heading(view) {
@@ -55,10 +53,11 @@ function heading(view) {
     h("h2", { title: view.name }, view.name),
     pill(view),
     h("span", { class: "grow" }),
-    readable && h("select", { "aria-label": "Chart type", value: view.type ?? "", onchange: readAs }, Object.entries(TYPES).map(([value, says]) => h("option", { value }, says))),
-    readable && ["undo", "redo"].map((way) => iconButton(way, way === "undo" ? "Undo" : "Redo", () => travel(way), { "aria-disabled": String(!view[way]) })),
-    uploaded && h("button", { class: "quiet", onclick: remove }, "Remove"),
-    readable && h("button", { id: "approve", class: "primary", onclick: approveAsShown, "aria-keyshortcuts": "Control+Enter" }, icon("tick"), view.state === "approved" ? "Next" : "Approve"));
+    readable && choice({ "aria-label": "Chart type", value: view.type ?? "" }, Object.entries(TYPES).filter(([type]) => type !== "table" || view.table), readAs),
+    readable && iconButton("undo", "Undo", () => travel("undo"), { "aria-disabled": String(!view.undo && !canUndoApproval()) }),
+    readable && iconButton("redo", "Redo", () => travel("redo"), { "aria-disabled": String(!view.redo) }),
+    uploaded && h("button", { class: "quiet", onclick: once(remove) }, "Remove"),
+    readable && h("button", { id: "approve", class: "primary", onclick: once(approveAsShown), "aria-keyshortcuts": "Control+Enter" }, icon("tick"), view.state === "approved" ? "Next" : "Approve"));
 }
 
 function issues(view) {
@@ -74,15 +73,15 @@ function welcome() {
   const busy = state.waiting || state.adding;
   return h("div", { class: "welcome" },
     h("img", { src: "icon.svg", alt: "", width: 56, height: 56 }),
-    h("h2", null, busy ? "Reading…" : "Drop a chart here"),
+    h("h2", null, busy ? "Reading…" : "Drop a chart or a PDF here"),
     h("p", null, "Or paste one. It is read on this computer, and goes nowhere else."),
-    h("button", { class: "primary", onclick: () => $("files").click() }, "Choose pictures"));
+    h("button", { class: "primary", onclick: () => $("files").click() }, "Choose files"));
 }
 
 function workspace(view) {
   return h("div", { class: `panels ${view.type ? "" : "alone"}`, key: state.number },
-    h("div", { class: "column" }, picturePanel(), view.type && axesPanel()),
-    view.type && h("div", { class: "column" }, redrawPanel(), tablePanel()));
+    h("div", { class: "column" }, picturePanel(), view.axes.length > 0 && axesPanel()),
+    view.type && h("div", { class: "column" }, view.table ? cellsPanel() : [redrawPanel(), tablePanel()]));
 }
 
 function progress() {
@@ -93,7 +92,7 @@ function progress() {
 }
 
 function paint() {
-  const { view, number, row } = state;
+  const [{ view, number, row }, focused] = [state, document.activeElement];
   if (row !== before.row) bringIntoView(view?.rows[row]?.anchor.pixel);
   document.title = view ? `${view.name} · chartdata review` : "chartdata review";
   document.body.classList.toggle("empty", !state.charts.length);
@@ -101,17 +100,25 @@ function paint() {
   $("open-export").disabled = !state.charts.length;
   render($("list"), entries());
   // The drawings are made for the room that they have, which is known only once they are in the page.
-  for (let pass = view === before.view ? 1 : 0; pass < 2; pass++) render($("chart"), view ? [heading(view), issues(view), workspace(view)] : welcome());
+  for (let pass = view === before.view ? 1 : 0; pass < 2; pass++) render($("chart"), view ? [heading(view), view.caption && h("p", { class: "caption", title: view.caption }, view.caption), issues(view), workspace(view)] : welcome());
   if (number !== before.number) $("list").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
-  const followed = row !== before.row && row !== null;
+  if (row !== before.row && row !== null) scrollTo($("rows").children[row]);
   before = { view, number, row };
-  if (!followed) return;
-  const [line, { activeElement }] = [$("rows").children[row], document];
-  const { top, bottom } = line.getBoundingClientRect();
+  keepFocus(focused);
+}
+
+// Within its own pane, since scrollIntoView would take the picture away from under a drag.
+function scrollTo(line) {
   const pane = line.closest(".scroll");
-  const room = pane.getBoundingClientRect();
+  const [{ top, bottom }, room] = [line, pane].map((element) => element.getBoundingClientRect());
   pane.scrollTop += Math.min(top - room.top - 34, Math.max(bottom - room.bottom, 0));
-  if (activeElement.dataset.cell && !activeElement.unsaved) cellAt(row, activeElement.dataset.cell)?.focus(); // its row may have moved
+}
+
+// A cell's focus follows its mark to another row, and what is removed hands its focus on.
+function keepFocus(focused) {
+  const cell = focused.dataset.cell && !focused.unsaved && cellAt(state.row, focused.dataset.cell);
+  if (cell && cell !== focused) cell.focus(), cell.select?.();
+  else if (!focused.isConnected) $("chart").focus();
 }
 
 function onkeydown(event) {
@@ -119,11 +126,12 @@ function onkeydown(event) {
   const [command, key] = [(event.ctrlKey || event.metaKey) && !event.altKey, event.key.toLowerCase()];
   const typing = event.target.unsaved || event.target.closest("form, nav input");
   const by = event.altKey && { arrowdown: 1, arrowup: -1 }[key];
-  if (key === "escape") document.querySelector(".series details[open] summary")?.click();
+  const menu = key === "escape" && document.querySelector(".series details[open] summary");
+  if (menu) menu.click(), menu.focus();
   if (!(by || (command && (key === "enter" || (["z", "y"].includes(key) && !typing))))) return;
   event.preventDefault();
   saveMove();
-  if (key === "enter") return approveAsShown();
+  if (key === "enter") return event.repeat || approveAsShown();
   if (!by) return travel(key === "y" || event.shiftKey ? "redo" : "undo");
   $("chart").focus();
   step(by);
@@ -153,6 +161,9 @@ document.addEventListener("dragover", (event) => (event.preventDefault(), docume
 document.addEventListener("dragleave", () => document.body.classList.remove("dropping"));
 document.addEventListener("click", ({ target }) => document.querySelectorAll(".series details[open]").forEach((menu) => (menu.open = menu.contains(target))));
 addEventListener("resize", refresh);
+addEventListener("beforeunload", (event) => {
+  if (document.activeElement.unsaved || isMoving() || halfARow()) event.preventDefault();
+});
 document.addEventListener("toggle", refresh, true);
 $("files").onchange = (event) => (takeFiles(event, event.target.files), (event.target.value = ""));
 $("add").onclick = () => $("files").click();

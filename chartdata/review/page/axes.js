@@ -1,6 +1,6 @@
 // The panel in which axes are titled, scaled and calibrated.
 
-import { $, field, h, iconButton } from "./dom.js";
+import { $, choice, field, h, iconButton } from "./dom.js";
 import { openLend } from "./dialogs.js";
 import { choose, edit, state } from "./state.js";
 
@@ -38,10 +38,11 @@ async function addTick(side) {
 }
 
 function rescale(side, scale) {
-  calibrate(side, (axis) => {
-    // A date is no number, and a log scale has no zero.
-    const unfit = (tick) => (axis.scale === "date") !== (scale === "date") || (scale === "log" && Number(tick.says) <= 0);
-    axis.ticks.filter(unfit).forEach((tick) => (tick.says = ""));
+  return calibrate(side, (axis) => {
+    for (const tick of axis.ticks) {
+      if ((axis.scale === "date") !== (scale === "date")) tick.says = "";
+      if (scale === "log" && Number(tick.says) <= 0) tick.typed = false; // so that it is passed over, and not refused
+    }
     axis.scale = scale;
   });
 }
@@ -76,8 +77,9 @@ function axisRow(axis) {
       h("strong", null, name),
       field({ value: axis.title, placeholder: "No title", class: "grow", "aria-label": `${name}, title` }, (says) => edit({ kind: "title", of: side, says })),
       scales.length > 0 &&
-        h("select", { "aria-label": `${name}, scale`, value: typed.scale, onchange: ({ target }) => rescale(side, target.value) },
-          scales.map((scale) => h("option", { value: scale }, SCALES[scale]))),
+        choice({ "aria-label": `${name}, scale`, value: typed.scale }, scales.map((scale) => [scale, SCALES[scale]]), (scale) => rescale(side, scale)),
+      side === "x" && state.view.last_edge !== null &&
+        h("label", { class: "note" }, "Last bin ends at", field({ value: state.view.last_edge }, (says) => edit({ kind: "last_edge", says }))),
       ticked && typed.scale !== "date" && note("multiplier", "×", "1"),
       ticked && typed.offset !== "0" && note("offset", "+", "0")),
     ticked &&

@@ -58,7 +58,7 @@ function tickPoint({ side, pixel }) {
 function moveTo(point) {
   const [width, height] = state.view.picture.size;
   const to = rounded([Math.min(Math.max(point[0], 0), width), Math.min(Math.max(point[1], 0), height)]);
-  moved = { mark: moved?.mark ?? state.view.rows[state.row]?.anchor, tick: state.tick, to };
+  moved = { mark: moved?.mark ?? state.view.rows[state.row]?.anchor, row: state.row, tick: state.tick, to };
   paint();
 }
 
@@ -80,6 +80,7 @@ export async function saveMove() {
 }
 
 function nudge([right, down], by) {
+  if (moved?.sent && (moved.row !== state.row || Boolean(moved.tick) !== Boolean(state.tick))) moved = null;
   const from = moved?.to ?? (state.tick ? tickPoint(state.tick) : state.view.rows[state.row]?.anchor.pixel);
   if (!from) {
     const { centre, unit } = frame();
@@ -100,7 +101,10 @@ function onkeydown(event) {
     choose({ row: ((state.row ?? (by > 0 ? -1 : 0)) + by + rows.length) % rows.length });
     tell(`${rowSaid(rows[state.row])}: ${rows[state.row].value}`);
   };
-  const drop = async () => (await saveMove(), state.row !== null && deleteMark(state.view.rows[state.row]));
+  const drop = () => {
+    const row = rows[state.row];
+    if (row && !event.repeat) deleteMark(moved?.row === state.row ? { ...row, anchor: { ...row.anchor, pixel: moved.to } } : row);
+  };
   const keys = {
     "[": () => next(-1),
     "]": () => next(1),
@@ -119,6 +123,8 @@ function onkeydown(event) {
   saveMove();
   keys[event.key]();
 }
+
+export const isMoving = () => moved !== null;
 
 export const deleteMark = (row) => edit({ kind: "delete", mark: row.anchor }, `Deleted ${rowSaid(row)}.`);
 
@@ -184,7 +190,7 @@ function markShapes(unit) {
   const [names, size] = [seriesNames(), rows.length > 150 ? 4 : 6];
   const shape = (row, number) => {
     const chosen = number === state.row;
-    const [cx, cy] = chosen && moved?.mark ? moved.to : row.anchor.pixel;
+    const [cx, cy] = moved?.mark && moved.row === number ? moved.to : row.anchor.pixel;
     return h("g", { class: `mark ${colourOf(row.anchor.series, names)} ${chosen ? "chosen" : ""}`, "data-row": number },
       h("circle", { class: "reach", cx, cy, r: (chosen ? 14 : size + 3) * unit }),
       h("circle", { class: "halo", cx, cy, r: (chosen ? 8 : size) * unit }),
@@ -215,7 +221,7 @@ function scene() {
 }
 
 export function picturePanel() {
-  const { picture, type } = state.view;
+  const { picture, axes } = state.view;
   if (look.number !== state.number) Object.assign(look, { number: state.number, centre: null, zoom: 1, adding: false });
   const toggle = (name, ...label) =>
     h("button", { class: "quiet", "aria-pressed": String(look[name]), onclick: () => ((look[name] = !look[name]), refresh()) }, label);
@@ -231,14 +237,14 @@ export function picturePanel() {
     onpointerup,
     onpointercancel: () => ((drag = moved = null), paint()),
     onblur: saveMove,
-    ondblclick: (event) => !look.adding && !look.onMark && type && add(event),
+    ondblclick: (event) => !look.adding && !look.onMark && axes.length && add(event),
     onwheel: (event) => (event.preventDefault(), zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), pointOf(event))),
   };
   return h("section", { class: "card picture", "aria-labelledby": "picture-heading" },
     h("div", { class: "bar" },
       h("h3", { id: "picture-heading" }, "Picture"),
       picture.size && [
-        type && toggle("adding", icon("plus"), "Add marks"),
+        axes.length > 0 && toggle("adding", icon("plus"), "Add marks"),
         toggle("overlay", "Overlay"),
         iconButton("minus", "Zoom out", () => zoom(1 / 1.5)),
         iconButton("plus", "Zoom in", () => zoom(1.5)),

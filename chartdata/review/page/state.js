@@ -18,6 +18,8 @@ const RANKS = { check: 0, unsupported: 1, failed: 2, ok: 3, approved: 4 };
 const timers = {};
 let queue = Promise.resolve();
 let latest = 0;
+let refused = -Infinity; // when a request last was
+let approved = null; // the chart that has just been, which undo goes back to
 
 export const refresh = () => document.dispatchEvent(new Event("refresh"));
 
@@ -52,6 +54,7 @@ export function inTurn(work) {
       return true;
     } catch (error) {
       tell(error.message, "fault");
+      refused = performance.now();
       return false;
     } finally {
       document.body.removeAttribute("data-busy");
@@ -79,6 +82,7 @@ export function nearest(pixel) {
 }
 
 function take(view, pixel) {
+  approved = null;
   pixel ??= state.view?.rows[state.row]?.anchor.pixel;
   Object.assign(state, { view, issue: null });
   const kept = state.row === null || !view.rows.length ? null : Math.min(state.row, view.rows.length - 1);
@@ -95,43 +99,64 @@ export async function load(number) {
 
 export const show = (number) => inTurn(() => load(number).then(() => tell("")));
 
+export function found() {
+  const wanted = $("filter").value.toLowerCase();
+  return state.charts.filter((chart) => `${chart.name} ${chart.state}`.toLowerCase().includes(wanted));
+}
+
+// The charts in the list that come after this one, and then those before it.
+function around() {
+  const [place, listed] = [state.charts.findIndex((chart) => chart.number === state.number), new Set(found())];
+  return [state.charts.slice(place + 1), state.charts.slice(0, place)].map((part) => part.filter((chart) => listed.has(chart)));
+}
+
+// Leaving a cell saves it. If that is refused, whatever the cell was left for is not done, so that the refusal is seen.
+function unlessRefused(work) {
+  const asked = performance.now();
+  return inTurn(() => refused > asked - 700 || work());
+}
+
 export const step = (by) =>
-  inTurn(async () => {
-    const next = state.charts[state.charts.findIndex((chart) => chart.number === state.number) + by];
+  unlessRefused(async () => {
+    const next = by > 0 ? around()[0][0] : around()[1].at(-1);
     if (next) await load(next.number);
     tell(next ? `${next.name}: ${next.state}.` : `This is the ${by > 0 ? "last" : "first"} chart.`);
   });
 
 // `change` may be a function, to build the edit from the chart as it is when its turn comes.
 export function edit(change, says = "Saved.") {
-  const { number } = state;
+  const { number, row } = state;
   return inTurn(async () => {
     const json = typeof change === "function" ? change(number === state.number ? state.view : await ask(`charts/${number}`)) : change;
     const view = await ask(`charts/${number}/edits`, { json });
     if (number !== state.number) return;
-    take(view, json.to ?? json.at);
+    take(view, state.row === row ? (json.to ?? json.at) : null); // unless another mark has been chosen meanwhile
     tell(typeof says === "function" ? says(view) : says);
   });
 }
 
 export const travel = (way) =>
   inTurn(async () => {
+    if (way === "undo" && approved !== null) await load(approved);
     if (!state.view?.[way]) return tell(`There is nothing to ${way}.`);
     take(await ask(`charts/${state.number}/${way}`, { method: "POST" }));
     tell(way === "undo" ? "Undone." : "Redone.");
   });
 
-export function approve(unless = () => false) {
-  return inTurn(async () => {
-    if (!state.view || unless()) return;
-    const { name } = state.view;
-    if (state.view.state !== "approved") take(await ask(`charts/${state.number}/edits`, { json: { kind: "approve" } }));
-    const place = state.charts.findIndex((chart) => chart.number === state.number);
-    const open = [...state.charts.slice(place), ...state.charts.slice(0, place)].filter((chart) => !["approved", "failed"].includes(chart.state));
-    if (open.length) await load(open[0].number);
-    tell(`Approved ${name}. ${open.length ? `Now ${open[0].name}: ${open[0].state}.` : "That was the last."}`);
+export function approve() {
+  const { number } = state;
+  return unlessRefused(async () => {
+    if (!state.view || number !== state.number) return;
+    const [{ name }, fresh] = [state.view, state.view.state !== "approved"];
+    if (fresh) take(await ask(`charts/${number}/edits`, { json: { kind: "approve" } }));
+    const next = around().flat().find((chart) => !["approved", "failed"].includes(chart.state));
+    if (next) await load(next.number);
+    approved = fresh ? number : null;
+    tell(`Approved ${name}. ${next ? `Now ${next.name}: ${next.state}.` : "That was the last."}`);
   });
 }
+
+export const canUndoApproval = () => approved !== null;
 
 export function upload(files) {
   const faults = [];

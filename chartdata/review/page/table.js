@@ -1,6 +1,6 @@
 // The editable table, and its series.
 
-import { $, counted, field, h, iconButton } from "./dom.js";
+import { $, counted, field, h, iconButton, once } from "./dom.js";
 import { deleteMark } from "./picture.js";
 import { choose, colourOf, edit, newMarksSeries, rowSaid, seriesNames, state } from "./state.js";
 
@@ -49,7 +49,7 @@ function tableRow(row, number, shown, names) {
     h("th", { scope: "row" }, h("span", { class: "swatch" }), number + 1),
     shown.map(cellOf),
     h("td", { class: `origin ${row.origin}` }, ORIGINS[row.origin]),
-    h("td", { class: "end" }, iconButton("cross", `Delete ${rowSaid(row)}`, () => deleteMark(row), common("delete"))));
+    h("td", { class: "end" }, iconButton("cross", `Delete ${rowSaid(row)}`, once(() => deleteMark(row)), common("delete"))));
 }
 
 function seriesRow(name, names) {
@@ -97,7 +97,7 @@ export function tablePanel() {
     names.length > 0 && h("ul", { class: "series", "aria-label": "Series" }, names.map((name) => seriesRow(name, names))),
     h("div", { class: "scroll" },
       rows.length
-        ? h("table", { "aria-labelledby": "table-heading" },
+        ? h("table", { "aria-labelledby": "table-heading", class: `columns${shown.length}` },
             h("thead", null, h("tr", null,
               h("th", { scope: "col" }, "Row"),
               shown.map(([cell, heading]) => h("th", { scope: "col", class: cell, title: heading }, heading)),
@@ -106,4 +106,21 @@ export function tablePanel() {
             h("tbody", { id: "rows" }, rows.map((row, number) => tableRow(row, number, shown, names))))
         : h("p", { class: "blank" }, "No values yet. Calibrate the axes, double-click marks in the picture, or type rows below.")),
     newRow(shown));
+}
+
+// A table that was printed as one, and so has cells but no marks.
+export function cellsPanel() {
+  const { cells, header_rows: headed } = state.view.table;
+  const cell = (row) => (value, column) =>
+    h("td", null, field({ value, size: Math.max(value.length, 3), "aria-label": `Row ${row + 1}, ${(row >= headed && headed && cells[headed - 1][column]) || `column ${column + 1}`}` },
+      (says) => edit({ kind: "cell", row, column, says })));
+  return h("section", { class: "card table", "aria-labelledby": "table-heading" },
+    h("div", { class: "bar" }, h("h3", { id: "table-heading" }, "Table ", h("span", { class: "soft" }, counted(cells.length, "row")))),
+    h("div", { class: "scroll" },
+      h("table", { class: "printed", "aria-labelledby": "table-heading" },
+        h("tbody", null, cells.map((own, row) =>
+          h("tr", { class: row < headed && "headed" },
+            h("th", { scope: "row" }, row + 1),
+            own.map(cell(row)),
+            h("td", { class: "end" }, iconButton("cross", `Delete row ${row + 1}`, once(() => edit({ kind: "cell", row, column: null }, "Deleted."))))))))));
 }

@@ -1,0 +1,85 @@
+"""Table Transformer as a network that can be trained, in a folder that transformers and gmft load."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import torch
+from transformers import AutoImageProcessor, TableTransformerForObjectDetection
+from transformers.utils import logging
+
+from chartdata.errors import ModelError
+from chartdata.files import replacing_all
+from chartdata.models import hub, store
+from chartdata.models.detections import FAINTEST, Detections
+
+
+@dataclass(frozen=True)
+class TableConfig:
+    labels: tuple[str, ...] = ()
+    threshold: float = 0.5
+
+
+def class_name(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.strip().lower())
+
+
+@contextmanager
+def quietly(name: str) -> Iterator[None]:
+    """For loading: with no progress bars, and with a fault named as the model's."""
+    shown = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        yield
+    except Exception as error:  # transformers raises many kinds
+        raise ModelError(f"{name} is not a whole Table Transformer: {str(error).splitlines()[0]}") from error
+    finally:
+        if shown:
+            logging.enable_progress_bar()
+
+
+class TableTransformer(store.Network):
+    Config: ClassVar[type] = TableConfig
+
+    def __init__(self, model: Any, processor: Any) -> None:
+        super().__init__(
+            TableConfig(tuple(class_name(model.config.id2label[n]) for n in range(model.config.num_labels)))
+        )
+        self.model, self.processor = model, processor
+
+    @classmethod
+    def load(cls, name: str) -> Self:
+        folder = hub.locate(name)
+        with quietly(name):
+            return cls(
+                TableTransformerForObjectDetection.from_pretrained(folder), AutoImageProcessor.from_pretrained(folder)
+            )
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.config.labels)
+
+    @property
+    def threshold(self) -> float:
+        return float(self.config.threshold)
+
+    def write(self, folder: Path) -> None:
+        with replacing_all(folder) as draft, quietly(str(folder)):
+            self.model.save_pretrained(draft)
+            self.processor.save_pretrained(draft)
+
+    @torch.inference_mode()
+    def detect(self, picture: np.ndarray) -> Detections:
+        outputs = self.model(**as_inputs(self.processor, [picture]).to(self.device))
+        (found,) = self.processor.post_process_object_detection(outputs, FAINTEST, [picture.shape[:2]])
+        order = found["scores"].argsort(descending=True)
+        return Detections(*(found[name][order].cpu().numpy() for name in ("boxes", "scores", "labels")))
+
+
+def as_inputs(processor: Any, pictures: Sequence[np.ndarray]) -> Any:
+    """At the processor's own size, padded to the largest, with a mask of which pixels are real."""
+    return processor(images=list(pictures), do_pad=True, input_data_format="channels_last", return_tensors="pt")

@@ -1,0 +1,103 @@
+"""The tables on a page or in a picture, as results."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+
+from chartdata.alphabet import UNKNOWN
+from chartdata.chart import Chart, Issue, Region, Source
+from chartdata.documents.leaf import READING_HEIGHT, Leaf
+from chartdata.documents.reading import is_a_chart
+from chartdata.evidence import OTHER, Box, Evidence, Spot, Text
+from chartdata.io.typesetting import phrases
+from chartdata.measure.blots import letter_height, lines_of_text, page_ink, rules
+from chartdata.models.reading import Reader
+from chartdata.reader import read_texts
+from chartdata.skew import Skew, skew_of_page, straightened, straightening
+from chartdata.tables.blocks import tables_among
+from chartdata.tables.grid import Grid, Signs, by_line
+from chartdata.tables.networks import TableNetworks
+
+SIDE, MOST_SIDE = 1700, 4000  # pixels, of a page with a text layer and of a scan
+
+
+def _doubts(grid: Grid, pieces: Sequence[Text]) -> list[Issue]:
+    issues = []
+    if grid.doubts:
+        issues.append(
+            Issue("cells_unsure", "Some text may be in the wrong cell, or was left out.", Box.enclosing(grid.doubts))
+        )
+    if not all(piece.is_exact and UNKNOWN not in piece.text for piece in pieces):
+        issues.append(Issue("cells_read", "The cells were read from pixels, and nothing confirms them.", grid.box))
+    return issues
+
+
+class TableReader:
+    def __init__(self, device: torch.device, folders: Sequence[Path], reader: Reader) -> None:
+        self.networks, self.reader = TableNetworks(device, folders), reader
+
+    def _read(self, picture: np.ndarray) -> list[Text]:
+        ink = page_ink(grey := cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
+        return read_texts(self.reader, grey, lines_of_text(ink, letter_height(ink)))
+
+    def _chart(self, picture: np.ndarray, pieces: Sequence[Text], others: Sequence[Text], skew: Skew) -> Chart | None:
+        height, whole = pieces[0].height, Box(0, 0, *picture.shape[1::-1])
+        box = Box(*map(round, Box.enclosing((piece.bounds() for piece in pieces), 0.7 * height).within(whole)))
+        shift = np.array([[1, 0, box.left], [0, 1, box.top], [0, 0, 1]])
+        ink = page_ink(picture[int(box.top) : int(box.bottom), int(box.left) : int(box.right)])
+        level, upright = ([rule.mapped(shift) for rule in own] for own in rules(ink, height))
+        grid = Grid(by_line(pieces), Signs(level, upright, *self.networks.structure(picture, box)))
+        if not grid.dividers or len((table := grid.table()).cells) < 2:
+            return None
+        grid.doubts += [
+            text.bounds() for text in set(others) - set(pieces) if grid.box.holds(text.x, text.y)
+        ]  # left out
+        cells = [Box.enclosing(piece.bounds() for piece in row) for row in grid.rows()]
+        evidence = Evidence(
+            *picture.shape[1::-1], {OTHER: 1.0}, box, skew=skew, panel=Box.enclosing([box], height).within(whole)
+        )
+        evidence.texts = [replace(piece, role="other") for piece in pieces]
+        evidence.x_ticks = [Spot(x, box.top) for x in grid.dividers]
+        evidence.y_ticks = [Spot(box.left, (row.top + row.bottom) / 2) for row in cells]
+        issues, source = _doubts(grid, pieces), Source(box=box)
+        chart = Chart(chart_type="table", status="check" if issues else "ok", issues=issues, source=source, table=table)
+        return replace(chart, evidence=evidence, weights=self.networks.fingerprints)
+
+    def _tables(self, picture: np.ndarray, pieces: Sequence[Text], charts: Sequence[Box], skew: Skew) -> list[Chart]:
+        pieces = [piece for piece in pieces if not any(box.holds(piece.x, piece.y) for box in charts)]
+        blocks = tables_among(pieces, self.networks.tables(picture)) if pieces[3:] else []
+        return [chart for block in blocks if (chart := self._chart(picture, block, pieces, skew))]
+
+    def on_leaf(self, leaf: Leaf, charts: Sequence[Box]) -> list[Chart]:
+        """Another program's OCR under a scan is taken as it is, but not as exact."""
+        side, written = (
+            max(leaf.box.width, leaf.box.height),
+            leaf.phrases and not (leaf.is_scan and not leaf.phrases[20:]),
+        )
+        region = leaf.pdf.whole(SIDE if written else min(READING_HEIGHT * side / leaf.letter, MOST_SIDE))
+        picture = straightened(leaf.cut(region), leaf.skew)
+        matrix = straightening(region.size, leaf.skew)[0] @ region.matrix()
+        pieces = (
+            [text.mapped(matrix) for text in phrases(leaf.glyphs, closely=True)] if written else self._read(picture)
+        )
+        found = self._tables(picture, pieces, [box.mapped(matrix) for box in charts], leaf.skew)
+        return [replace(table, source=_on_page(table, np.linalg.inv(matrix), region)) for table in found]
+
+    def beside(self, charts: list[Chart], pixels: np.ndarray) -> list[Chart]:
+        """A picture that holds no chart may hold tables."""
+        if any(chart.marks and chart.status == "ok" for chart in charts):
+            return charts
+        picture = straightened(pixels, skew := skew_of_page(pixels))
+        seen = [chart for chart in charts if is_a_chart(chart, 0)]
+        taken = [chart.evidence.panel or Box(0, 0, *picture.shape[1::-1]) for chart in seen if chart.evidence]
+        found = self._tables(picture, self._read(picture), taken, skew)
+        return seen + sorted(found, key=lambda table: (table.source.box or Box(0, 0, 0, 0)).top) if found else charts
+
+
+def _on_page(table: Chart, matrix: np.ndarray, region: Region) -> Source:
+    assert table.source.box
+    return Source(box=Box(*(round(edge, 1) for edge in table.source.box.mapped(matrix))), region=region)
