@@ -180,7 +180,9 @@ class Extractor:
         (detector, fingerprint), source = self._finder(), page.chart.source
         with pdf.opened(source.held or b"", source.page) as opened:
             leaf = Leaf(opened, self.observer.networks.donut)
-            charts = read_page(leaf, detector, partial(self._charts, route), self.tables and self.tables.on_leaf)
+            charts = read_page(
+                leaf, detector, partial(self._charts, route), self.tables.on_leaf if self.tables else None
+            )
         return [replace(chart, weights=chart.weights | {"page": fingerprint}) for chart in charts]
 
     def _charts(self, route: Route, pixels: np.ndarray, clues: Clues) -> list[Chart]:

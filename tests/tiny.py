@@ -5,12 +5,16 @@ import string
 import torch
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
 from transformers import (
+    DetrImageProcessor,
     DonutSwinConfig,
     MBartConfig,
     Pix2StructConfig,
     Pix2StructForConditionalGeneration,
     Pix2StructImageProcessor,
     PreTrainedTokenizerFast,
+    ResNetConfig,
+    TableTransformerConfig,
+    TableTransformerForObjectDetection,
     VisionEncoderDecoderConfig,
     VisionEncoderDecoderModel,
 )
@@ -20,6 +24,7 @@ from chartdata.training.recipe import Recipe
 MODELS = {
     "router": {"backbone": "mobilenetv3_small_050", "size": 64},
     "plot-area": {"backbone": "mobilenetv3_small_050", "size": 128, "channels": 8, "cells": 1},
+    "page": {"backbone": "mobilenetv3_small_050", "size": 128, "channels": 8, "cells": 1},
     "series": {"backbone_args": {"layers": [1, 1, 1, 1], "channels": [8, 8, 8, 8]}, "channels": 8},
     "donut": {"stem": [8, 16, 16], "width": 48, "encoder_layers": 1},
 }
@@ -75,3 +80,21 @@ def published_donut(folder):
     for part in (model, tokenizer):
         part.save_pretrained(folder)
     return folder
+
+
+def published_table_transformer(folder, classes, side):
+    """It finds nothing."""
+    torch.manual_seed(0)
+    backbone = ResNetConfig(embedding_size=8, hidden_sizes=[8] * 4, depths=[1] * 4, out_features=["stage4"])
+    sizes = {
+        f"{part}_{name}": size
+        for part in ("encoder", "decoder")
+        for name, size in (("layers", 1), ("ffn_dim", 16), ("attention_heads", 2))
+    }
+    config = TableTransformerConfig(
+        backbone_config=backbone, d_model=16, num_queries=60, id2label=dict(enumerate(classes)), **sizes
+    )
+    model = TableTransformerForObjectDetection(config)
+    model.class_labels_classifier.bias.data[-1] = 9
+    for part in (model, DetrImageProcessor(size={"shortest_edge": side, "longest_edge": side})):
+        part.save_pretrained(folder)

@@ -1,17 +1,18 @@
 """chartdata train"""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
 from chartdata.cli import common
+from chartdata.defaults import NetworkName
 
 BUDGET = "A budget that replaces the recipe's."
 
 
 def train(
-    network: Annotated[Literal["router", "plot-area", "page", "series", "donut", "matcha"], typer.Argument()],
+    network: Annotated[NetworkName, typer.Argument()],
     out: Annotated[Path, typer.Option("-o", "--out", file_okay=False, help="The weights go to OUT/NETWORK.")],
     config: Annotated[
         str, typer.Option(help="A YAML recipe, or a bundled one: cpu, gpu, a100, or a name such as a100/series-boxes.")

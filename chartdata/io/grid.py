@@ -63,7 +63,9 @@ def _one_after_another(chart: Chart, mixed: bool) -> tuple[list[str], list[list[
 def grid(chart: Chart) -> Grid:
     """Series that seldom share an x come one after another, since a screen reader would call out every blank."""
     if chart.table:
-        return Grid(chart.caption or chart.name, chart.table.headings(), chart.table.body, 1)
+        return Grid(
+            chart.caption or chart.title or f"Table in {chart.name}", chart.table.headings(), chart.table.body, 1
+        )
     table, mixed = wide(chart), len({mark.is_estimate for mark in chart.marks}) > 1
     sparse = len(chart.marks) < 0.6 * len(table.rows) * len(table.series)
     headings, rows = _one_after_another(chart, mixed) if sparse else _side_by_side(table, mixed)

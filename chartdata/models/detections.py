@@ -1,5 +1,6 @@
 """What a detector with a box head finds, and what the pipeline takes from it."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
@@ -29,6 +30,10 @@ class Detector(Protocol):
     def threshold(self) -> float: ...
 
     def detect(self, picture: np.ndarray) -> Detections: ...
+
+
+def class_name(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.strip().lower())
 
 
 def likeliest(found: Detections, detector: Detector, name: str) -> Box | None:

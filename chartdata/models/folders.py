@@ -6,13 +6,15 @@ import os
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
+from typing import get_args
 
+from chartdata.defaults import NetworkName
 from chartdata.errors import ModelError
 
 Folder = str | os.PathLike[str]
 Weights = Folder | Sequence[Folder] | None
-USUAL = ("router", "plot-area", "series", "donut")  # the rest are loaded when they are first needed
-NAMES = (*USUAL, "page", "matcha", "table-detection", "table-structure")
+NAMES: tuple[str, ...] = get_args(NetworkName)
+USUAL = NAMES[:4]  # the rest are loaded when they are first needed
 CHECKSUM = "tensors_sha256"  # in a safetensors file's metadata
 
 

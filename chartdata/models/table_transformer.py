@@ -1,6 +1,5 @@
 """Table Transformer as a network that can be trained, in a folder that transformers and gmft load."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from transformers.utils import logging
 from chartdata.errors import ModelError
 from chartdata.files import replacing_all
 from chartdata.models import hub, store
-from chartdata.models.detections import FAINTEST, Detections
+from chartdata.models.detections import FAINTEST, Detections, class_name
 
 
 @dataclass(frozen=True)
@@ -24,20 +23,18 @@ class TableConfig:
     threshold: float = 0.5
 
 
-def class_name(name: str) -> str:
-    return re.sub(r"[\s-]+", "_", name.strip().lower())
-
-
 @contextmanager
 def quietly(name: str) -> Iterator[None]:
     """For loading: with no progress bars, and with a fault named as the model's."""
-    shown = logging.is_progress_bar_enabled()
+    shown, verbosity = logging.is_progress_bar_enabled(), logging.get_verbosity()
     logging.disable_progress_bar()
+    logging.set_verbosity_error()  # it lists the counters that its frozen batch norms do not use
     try:
         yield
     except Exception as error:  # transformers raises many kinds
         raise ModelError(f"{name} is not a whole Table Transformer: {str(error).splitlines()[0]}") from error
     finally:
+        logging.set_verbosity(verbosity)
         if shown:
             logging.enable_progress_bar()
 
@@ -78,6 +75,14 @@ class TableTransformer(store.Network):
         (found,) = self.processor.post_process_object_detection(outputs, FAINTEST, [picture.shape[:2]])
         order = found["scores"].argsort(descending=True)
         return Detections(*(found[name][order].cpu().numpy() for name in ("boxes", "scores", "labels")))
+
+
+class TableDetector(TableTransformer):
+    name = "table-detection"
+
+
+class TableParser(TableTransformer):
+    name = "table-structure"
 
 
 def as_inputs(processor: Any, pictures: Sequence[np.ndarray]) -> Any:

@@ -38,7 +38,7 @@ MANUAL = {
     "sketch": 0.5,
     "bullets": 2,
 }
-FRONT = {"contents": 5, "heading": 1}
+FRONT = {"contents": 5.0, "heading": 1}
 FAMILIES = {"times": 5, "tex": 5, "grotesque": 3, "officeserif": 2, "office": 2, "book": 1, "dejavu": 1, "webserif": 1}
 
 

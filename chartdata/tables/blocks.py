@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from chartdata.documents.captions import FIGURE, TABLE, captions, lines
 from chartdata.documents.order import gutters
 from chartdata.evidence import Box, Text
-from chartdata.tables.grid import by_line, channels, is_number
+from chartdata.tables.columns import by_line, channels, is_number
 
 SURE = 0.9  # of the detector, with no aligned text to bear it out
 MOST_PIECES = 6000
@@ -94,6 +94,9 @@ def _speaks_for_itself(block: Sequence[Text]) -> bool:
     columns = len(channels(full)) + 1
     numeric = sum(any(is_number(piece.text) for piece in row[1:]) for row in full)
     filled = sum(len(row) >= columns - 1 - columns // 5 for row in full) >= 0.7 * len(rows)
+    words = [piece.width / piece.height / len(piece.text) for piece in block if sum(map(str.isalpha, piece.text)) > 1]
+    if words[1:] and np.ptp(words) < 0.04:  # every letter is as wide as the next: code, or what a program printed
+        return False
     return columns > 1 and len(full) > 2 and filled and (numeric >= 0.6 * len(full) or (columns > 2 and len(full) > 3))
 
 
@@ -104,7 +107,7 @@ def tables_among(pieces: Sequence[Text], detected: Sequence[tuple[Box, float]]) 
     prose = _prose(pieces) + headed
     pieces = [piece for piece in pieces if not piece.angle and not any(box.holds(piece.x, piece.y) for box in headed)]
     loose = [piece for piece in pieces if not any(line.holds(piece.x, piece.y) for line in prose)][:MOST_PIECES]
-    blocks = [own for block in (_runs(loose, prose) if loose else ()) if (own := trimmed(block))]
+    blocks = list(filter(None, map(trimmed, _runs(loose, prose) if loose else ())))
     extents, found = [Box.enclosing(piece.bounds() for piece in block) for block in blocks], list[list[Text]]()
 
     def keep(block: list[Text]) -> None:

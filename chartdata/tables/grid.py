@@ -1,75 +1,21 @@
-"""A table's cells from its pieces of text. Rules decide where there are any, then white space, then the network."""
+"""A table's rows and cells, from its lines of text."""
 
-import re
 import statistics
 from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
-
-import numpy as np
 
 from chartdata.cells import Table
 from chartdata.documents.captions import unwrapped
 from chartdata.evidence import Box, Text
-
-Span = tuple[float, float]
-_NUMBER = re.compile(r"[-+<>~≈(\[$€£ ]*\.?\d[-\d.,%()\[\]±*†:/ eE×⁻⁰¹²³⁴-⁹]*")
-_SIGN = re.compile(r"[$€£]|.*±")
-
-
-def is_number(says: str) -> bool:
-    return bool(_NUMBER.fullmatch(says))
-
-
-def by_line(pieces: Sequence[Text]) -> list[list[Text]]:
-    rows: list[list[Text]] = []
-    for piece in sorted(pieces, key=lambda piece: piece.y):
-        if not rows or piece.y - rows[-1][0].y > 0.45 * max(piece.height, rows[-1][0].height):
-            rows.append([])
-        rows[-1].append(piece)
-    return [sorted(row, key=lambda piece: piece.x) for row in rows]
-
-
-def channels(lines: Sequence[Sequence[Text]]) -> list[Span]:
-    """The white space between columns. Headings may run across it, and so may a few other lines."""
-    spans = [(number, *piece.bounds().span("x")) for number, line in enumerate(lines) for piece in line]
-    if not spans:
-        return []
-    numbers, starts, ends = np.array(spans).T
-    edges = np.unique([starts, ends])
-    middles = (edges[1:] + edges[:-1])[:, None] / 2
-    over = (starts < middles) & (middles < ends)
-    weights = np.where(numbers < min(2, len(lines) // 3), 0.5, 1)
-    crossing, height, found = over @ weights, statistics.median(piece.height for line in lines for piece in line), []
-    open_enough = np.flatnonzero(crossing <= max(0.12 * len(lines), 0.5))
-    for run in np.split(open_enough, np.flatnonzero(np.diff(open_enough) > 1) + 1) if len(open_enough) else ():
-        clearest = run[crossing[run] == crossing[run].min()]
-        for part in np.split(clearest, np.flatnonzero(np.diff(clearest) > 1) + 1):
-            start, end = float(edges[part[0]]), float(edges[part[-1] + 1])
-            parted = len(set(numbers[ends <= start]) & set(numbers[starts >= end]))
-            if end - start > 0.08 * height and parted > crossing[part[0]]:
-                found.append((start, end))
-    return found
-
-
-@dataclass
-class Signs:
-    """What else says where a table's rows and columns are, in the page's pixels."""
-
-    level_rules: Sequence[Box] = ()
-    upright_rules: Sequence[Box] = ()
-    rows: Sequence[Box] = ()  # this and the rest are the network's
-    columns: Sequence[Box] = ()
-    headers: Sequence[Box] = ()
-    spans: Sequence[Box] = ()
+from chartdata.tables.columns import Signs, dividers, is_number
 
 
 @dataclass
 class Grid:
     lines: list[list[Text]]
     signs: Signs
-    doubts: list[Box] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         pieces = [piece for line in self.lines for piece in line]
@@ -77,46 +23,7 @@ class Grid:
             Box.enclosing(piece.bounds() for piece in pieces),
             statistics.median(p.height for p in pieces),
         )
-        self.dividers = self._dividers()
-
-    def _dividers(self) -> list[float]:
-        box, signs = self.box, self.signs
-        rules = [(rule.left + rule.right) / 2 for rule in signs.upright_rules if rule.height > 0.5 * box.height]
-        rules = sorted(x for x in rules if box.left < x < box.right)
-        seen = [x for column in signs.columns for x in column.span("x")]
-        found = [x for x, after in zip(rules, [*rules[1:], np.inf], strict=False) if after - x > self.height]
-        gaps = [gap for gap in channels(self.lines) if not any(gap[0] - 1 <= x <= gap[1] + 1 for x in rules)]
-        for start, end in gaps:
-            backed = any(start - self.height < x < end + self.height for x in seen)
-            flush = [
-                p
-                for line in self.lines
-                for p in line
-                if p.is_exact and min(abs(p.bounds().right - start), abs(p.bounds().left - end)) < 0.1 * self.height
-            ]
-            wide = end - start > 1.3 * self.height or len(flush) > 0.8 * len(self.lines)
-            if (backed and wide) if len(found) > len(gaps) else (backed or wide):
-                found.append((start + end) / 2)
-        found.sort()
-        for x in [
-            x for x in found if x not in rules
-        ]:  # a heading that is set left of its numbers has no column of its own
-            place = found.index(x)
-            filled = [{bisect(found, piece.x) for piece in line} & {place, place + 1} for line in self.lines]
-            sides = [[n for n, own in enumerate(filled) if side in own] for side in (place, place + 1)]
-            if all(len(own) < 2 for own in filled) and (
-                min(map(len, sides)) < 2 or not any(abs(x - s) < 2 * self.height for s in seen)
-            ):
-                found.remove(x)
-        for x in [x for x in found if x not in rules]:  # nor has the sign before a number
-            before = [
-                own[-1].text
-                for line in self.lines[1:]
-                if (own := [p for p in line if bisect(found, p.x) == found.index(x)])
-            ]
-            if before and all(_SIGN.fullmatch(says) for says in before):
-                found.remove(x)
-        return found
+        self.dividers = dividers(self.lines, self.signs, self.box, self.height)
 
     def _columns(self, piece: Text) -> range:
         """More than one, if it runs across a divider."""
@@ -209,35 +116,42 @@ class Grid:
                 return range(covered[0], covered[-1] + 1)
         return self._columns(piece)
 
-    def table(self) -> Table:
-        """A heading is repeated over each column that it spans."""
-        rows, width = self.rows(), len(self.dividers) + 1
-        cells = [[self._filled(row).get(column, "") for column in range(width)] for row in rows]
+    def _header_rows(self, rows: Sequence[Sequence[Text]], cells: Sequence[Sequence[str]]) -> int:
+        """The first row is one unless it has numbers as the second has, with nothing to set it apart."""
         numeric = [{column for column, says in enumerate(row) if column and is_number(says)} for row in cells]
-        headed = next(
-            (
-                n
-                for n, row in enumerate(rows)
-                if not self._in_header(row) or (n and numeric[n] and all(cells[n - 1][1:]))
-            ),
-            1,
-        )
-        headed = max(
-            headed,
-            int(
-                not (numeric[0] and numeric[1:] and numeric[0] >= numeric[1])
-                or self._ruled(rows[0], rows[min(1, len(rows) - 1)])
-            ),
-        )
-        for number, row in enumerate(rows):
+        heads = [
+            self._in_header(row) and not (n and numeric[n] and all(cells[n - 1][1:])) for n, row in enumerate(rows)
+        ]
+        like_the_rest = numeric[0] and numeric[0] >= numeric[1] and not self._ruled(rows[0], rows[1])
+        return min(max([*heads, False].index(False), int(not like_the_rest)), len(rows) - 1)
+
+    def _doubts(self, row: Sequence[Text]) -> list[Box]:
+        """Text that runs into the next cell, and two things in one."""
+        across = [piece.bounds() for piece in row if row[1:] and self._columns(piece)[1:]]
+        together = [
+            (a, b)
+            for a, b in pairwise(row)
+            if self._columns(a) == self._columns(b) and abs(a.y - b.y) < self.height / 2
+        ]
+        two = [
+            (a, b)
+            for a, b in together
+            if b.bounds().left - a.bounds().right > 4 * self.height
+            or (is_number(a.text) and b.text[:1].isdigit() and a.text[-1] != "±")
+        ]
+        return across + [Box.enclosing([a.bounds(), b.bounds()]) for a, b in two]
+
+    def read(self) -> tuple[str, Table | None, list[Box]]:
+        """Its title if the first row is one, its cells, and its doubtful places."""
+        rows, title = self.rows(), ""
+        if rows[2:] and not rows[0][1:] and self._ruled(rows[0], rows[1], 0.9):
+            title = rows.pop(0)[0].text
+        if not (self.dividers and rows[1:]):
+            return title, None, []
+        cells = [[own.get(column, "") for column in range(len(self.dividers) + 1)] for own in map(self._filled, rows)]
+        headed = self._header_rows(rows, cells)
+        for row, says in zip(rows[: max(headed - 1, 0)], cells, strict=False):
             for piece in row:
-                own = self._columns(piece)
-                for column in self._under(piece) if number < headed - 1 else ():
-                    cells[number][column] = cells[number][column] or cells[number][own.start]
-                if own[1:] and number >= headed - 1 and row[1:]:
-                    self.doubts.append(piece.bounds())
-            starts = [self._columns(piece).start for piece in row if is_number(piece.text)]
-            self.doubts += [Box.enclosing(piece.bounds() for piece in row)] * (
-                len(set(starts)) < len(starts) and number >= headed
-            )
-        return Table(cells, min(headed, len(cells) - 1))
+                for column in self._under(piece):
+                    says[column] = says[column] or says[self._columns(piece).start]
+        return title, Table(cells, headed), [box for row in rows[max(headed - 1, 0) :] for box in self._doubts(row)]

@@ -1,10 +1,9 @@
 """Table Transformer's two networks, through gmft."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
 import torch
 from gmft.base import Rect
@@ -18,9 +17,10 @@ from PIL import Image
 from chartdata import defaults
 from chartdata.evidence import Box
 from chartdata.models import hub
+from chartdata.models.detections import class_name
 from chartdata.models.folders import fingerprint
 from chartdata.models.networks import folder_for
-from chartdata.models.table_transformer import class_name, quietly
+from chartdata.models.table_transformer import quietly
 
 FAINTEST = 0.5
 
@@ -40,8 +40,8 @@ class _Page(BasePage):
         self.image = Image.fromarray(picture)
         self.width, self.height = self.image.size
 
-    def get_positions_and_text(self) -> Iterator[Any]:
-        return iter(())
+    def get_positions_and_text(self) -> Generator[Any, None, None]:
+        yield from ()
 
     def get_filename(self) -> str:
         return ""
@@ -66,13 +66,13 @@ class TableNetworks:
     def tables(self, picture: np.ndarray) -> list[tuple[Box, float]]:
         """It knows pages, so a picture of a table alone is given margins."""
         margin = max(picture.shape) // 20
-        padded = cv2.copyMakeBorder(picture, *[margin] * 4, cv2.BORDER_CONSTANT, value=(255, 255, 255))
+        padded = np.pad(picture, [(margin, margin), (margin, margin), (0, 0)], constant_values=255)
         names = self.detector.detector.config.id2label
         found = [own for own in self.detector.extract(_Page(padded)) if class_name(names[own.label]) == "table"]
         return [(Box(*(edge - margin for edge in own.bbox)), own.confidence_score) for own in found]
 
     def structure(self, picture: np.ndarray, box: Box) -> Structure:
-        found = self.formatter.extract(CroppedTable(_Page(picture), tuple(box)), dpi=72).predictions.tatr
+        found = self.formatter.extract(CroppedTable(_Page(picture), Rect(box)), dpi=72).predictions.tatr
         names = self.formatter.structor.config.id2label
 
         def boxes(name: str) -> list[Box]:

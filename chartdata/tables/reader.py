@@ -19,20 +19,21 @@ from chartdata.models.reading import Reader
 from chartdata.reader import read_texts
 from chartdata.skew import Skew, skew_of_page, straightened, straightening
 from chartdata.tables.blocks import tables_among
-from chartdata.tables.grid import Grid, Signs, by_line
+from chartdata.tables.columns import Signs, by_line
+from chartdata.tables.grid import Grid
 from chartdata.tables.networks import TableNetworks
 
 SIDE, MOST_SIDE = 1700, 4000  # pixels, of a page with a text layer and of a scan
 
 
-def _doubts(grid: Grid, pieces: Sequence[Text]) -> list[Issue]:
+def _issues(doubts: Sequence[Box], pieces: Sequence[Text], box: Box) -> list[Issue]:
     issues = []
-    if grid.doubts:
+    if doubts:
         issues.append(
-            Issue("cells_unsure", "Some text may be in the wrong cell, or was left out.", Box.enclosing(grid.doubts))
+            Issue("cells_unsure", "Some text may be in the wrong cell, or was left out.", Box.enclosing(doubts))
         )
     if not all(piece.is_exact and UNKNOWN not in piece.text for piece in pieces):
-        issues.append(Issue("cells_read", "The cells were read from pixels, and nothing confirms them.", grid.box))
+        issues.append(Issue("cells_read", "The cells were read from pixels, and nothing confirms them.", box))
     return issues
 
 
@@ -51,21 +52,25 @@ class TableReader:
         ink = page_ink(picture[int(box.top) : int(box.bottom), int(box.left) : int(box.right)])
         level, upright = ([rule.mapped(shift) for rule in own] for own in rules(ink, height))
         grid = Grid(by_line(pieces), Signs(level, upright, *self.networks.structure(picture, box)))
-        if not grid.dividers or len((table := grid.table()).cells) < 2:
+        title, table, doubts = grid.read()
+        if not table:
             return None
-        grid.doubts += [
-            text.bounds() for text in set(others) - set(pieces) if grid.box.holds(text.x, text.y)
-        ]  # left out
+        doubts += [text.bounds() for text in set(others) - set(pieces) if grid.box.holds(text.x, text.y)]  # left out
         cells = [Box.enclosing(piece.bounds() for piece in row) for row in grid.rows()]
         evidence = Evidence(
-            *picture.shape[1::-1], {OTHER: 1.0}, box, skew=skew, panel=Box.enclosing([box], height).within(whole)
+            picture.shape[1],
+            len(picture),
+            {OTHER: 1.0},
+            box,
+            skew=skew,
+            panel=Box.enclosing([box], height).within(whole),
         )
         evidence.texts = [replace(piece, role="other") for piece in pieces]
         evidence.x_ticks = [Spot(x, box.top) for x in grid.dividers]
         evidence.y_ticks = [Spot(box.left, (row.top + row.bottom) / 2) for row in cells]
-        issues, source = _doubts(grid, pieces), Source(box=box)
+        issues, source = _issues(doubts, pieces, grid.box), Source(box=box)
         chart = Chart(chart_type="table", status="check" if issues else "ok", issues=issues, source=source, table=table)
-        return replace(chart, evidence=evidence, weights=self.networks.fingerprints)
+        return replace(chart, title=title, evidence=evidence, weights=self.networks.fingerprints)
 
     def _tables(self, picture: np.ndarray, pieces: Sequence[Text], charts: Sequence[Box], skew: Skew) -> list[Chart]:
         pieces = [piece for piece in pieces if not any(box.holds(piece.x, piece.y) for box in charts)]

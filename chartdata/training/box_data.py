@@ -12,6 +12,7 @@ from chartdata import numbers
 from chartdata.errors import UsageError
 from chartdata.evidence import Box
 from chartdata.io.tables import Row
+from chartdata.models.detections import class_name
 from chartdata.training.box_rows import CORNERS, BoxRows
 from chartdata.training.examples import Boxed
 
@@ -94,7 +95,7 @@ def _class_names(given: BoxRows, count: int, named: Sequence[str], usual: Sequen
     if count == len(usual) == 1 and not named:
         return usual
     names = named or given.classes or (usual if count <= len(usual) else [f"class_{n + 1}" for n in range(count)])
-    names = [re.sub(r"[\s-]+", "_", name.strip().lower()) for name in names]
+    names = list(map(class_name, names))
     if len(set(names)) < len(names):
         raise UsageError(f"two classes have one name among {', '.join(names)}; name them in the recipe's `classes`")
     return names[:count]

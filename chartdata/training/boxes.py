@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 from chartdata.benetech.scene import Scene
 from chartdata.detection import as_frame
 from chartdata.models.detections import Detections, are_markers, centres_of, marker_spots
-from chartdata.models.efficientdet import BoxDetector, MarkerDetector, PlotAreaDetector
+from chartdata.models.efficientdet import MarkerDetector, PlotAreaDetector
 from chartdata.models.pictures import as_batch, thumbnail
 from chartdata.synth.dice import Dice
 from chartdata.training.examples import Boxed, Boxes, Example, recoloured
@@ -45,11 +45,11 @@ class BoxedThumbnails(Lessons):
         return as_batch(pictures), *padded, torch.stack(known)
 
 
-class BoxTask(Task[BoxDetector]):
-    lessons = BoxedThumbnails
+class BoxTask(Task[Any]):
+    lessons: ClassVar[type[Lessons]] = BoxedThumbnails
     metric = "AP"
 
-    def __init__(self, network: BoxDetector) -> None:
+    def __init__(self, network: Any) -> None:
         super().__init__(network)
         self.first_threshold = network.threshold
 
@@ -65,7 +65,7 @@ class BoxTask(Task[BoxDetector]):
         return isinstance(example, Boxed) or bool(set(self.network.labels) - set(scene.unknown))
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
-        return self.network.losses(*batch)
+        return dict(self.network.losses(*batch))
 
     def chart_score(self, truth: Boxes, found: Detections) -> float:
         """The competition gives nothing for a wrong count."""

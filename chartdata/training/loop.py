@@ -129,6 +129,8 @@ class Run:
         batches = iter(DataLoader(lessons, batch_size=None, sampler=numbers, num_workers=recipe.workers, **sparing))
         saved_at = reported_at = at.seconds
         with closing(Journal(self.out, at.step)) if accelerator.is_main_process else nullcontext() as journal:
+            if validation and self.task.validates_its_start and not at.step:
+                self._save(journal, validation)
             while (before := spent(recipe, at)) < 1:
                 began, used_rate = time.monotonic(), rate(recipe, at)
                 totals.update(self._step(batches, used_rate), steps=1)

@@ -16,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from chartdata.defaults import NetworkName
 from chartdata.errors import UsageError
 from chartdata.evidence import ChartType
 
@@ -34,7 +35,7 @@ class Lora(Strict):
 
 class Recipe(Strict):
     format_version: Literal[1] = 1
-    network: Literal["router", "plot-area", "page", "series", "donut", "matcha"]
+    network: NetworkName
     head: Literal["dense", "boxes"] = "dense"
     start: str = "shipped"  # or "imagenet", "random", a folder of weights, or a name on the hub
     model: dict[str, Any] = {}  # changes to the network's configuration

@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from chartdata import defaults
 from chartdata.errors import UsageError
 from chartdata.files import discard_drafts, replacing
 from chartdata.models import store
@@ -27,6 +28,7 @@ from chartdata.training.pages import PageTask
 from chartdata.training.recipe import Recipe
 from chartdata.training.router import RouterTask
 from chartdata.training.series import SeriesTask
+from chartdata.training.tables import DetectionTask, StructureTask
 from chartdata.training.task import Task
 
 log = logging.getLogger(__name__)
@@ -34,7 +36,15 @@ RECIPE = "recipe.yaml"
 BUDGETS = ("minutes", "steps", "epochs")
 FEWEST_GENERATED = 48
 TASKS: dict[str, type[Task[Any]]] = {
-    task.kind.name: task for task in (RouterTask, PlotAreaTask, PageTask, SeriesTask, DonutTask, MatchaTask)
+    task.kind.name: task
+    for task in (RouterTask, PlotAreaTask, PageTask, SeriesTask, DonutTask, MatchaTask, DetectionTask, StructureTask)
+}
+BOXED: dict[str, Sequence[str]] = {  # the classes that a detector has of itself
+    "series": ["marker"],
+    "plot-area": PlotAreaTask.kind.Config().labels,
+    "page": PageTask.kind.Config().labels,
+    "table-detection": ["table"],
+    "table-structure": ["table", "table_column", "table_row", "table_column_header"],
 }
 
 
@@ -47,10 +57,13 @@ def task_for(recipe: Recipe) -> type[Task[Any]]:
 def _examples(recipe: Recipe, data: BoxTables | Path | None) -> tuple[Sequence[Example], Sequence[str]]:
     """The user's pictures, and the classes of their boxes."""
     if not (rows := box_rows(data)):
+        if recipe.network in defaults.TABLES:
+            raise UsageError(
+                f"{recipe.network} learns from boxes: give --data a COCO folder, as `synth --tables` writes"
+            )
         return annotated(data) if isinstance(data, Path) else [], ()
-    if recipe.network not in ("plot-area", "series"):
+    if not (usual := BOXED.get(recipe.network)):
         raise UsageError(f"boxes can teach only the detectors; {recipe.network} needs the competition's annotations")
-    usual = ["marker"] if recipe.network == "series" else PlotAreaTask.kind.Config().labels
     examples, classes = boxed_examples(rows, recipe.classes, usual)
     log.info(
         "labels: %s (`classes` in the recipe renames them)", ", ".join(f"{n} {c}" for n, c in enumerate(classes, 1))

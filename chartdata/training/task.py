@@ -71,6 +71,7 @@ class Task(nn.Module, Generic[N]):
     kind: ClassVar[type[Network]]
     lessons: ClassVar[type[Lessons]]
     metric: ClassVar[str]  # the figure of `validate` that picks the best weights; higher is better
+    validates_its_start: ClassVar[bool] = False  # so that the result is never worse than it
 
     def __init__(self, network: N) -> None:
         super().__init__()

@@ -17,6 +17,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 import chartdata
+from chartdata.cells import Table
 from chartdata.chart import Chart, Issue
 from chartdata.evidence import Box
 from chartdata.geometry.reading import read
@@ -247,6 +248,17 @@ def test_axe_finds_nothing_in_the_page_or_in_the_exported_one(review, results, s
         exported.emulate_media(color_scheme=scheme)
         exported.goto((tmp_path / "charts.html").as_uri())
         assert not violations(exported)
+
+
+def test_a_printed_table_is_corrected_in_its_cells(review, results, tmp_path):
+    table = replace(
+        next(chartdata.load(results)), chart_type="table", series=[], table=Table([["Soil", "Plots"], ["Clay", "l2"]])
+    )
+    table.save(tmp_path / "table.jsonl")
+    with review(tmp_path / "table.jsonl") as page:
+        enter(page, "Row 2, Plots", "12")
+        assert not violations(page)
+    assert next(chartdata.load(tmp_path / "table.jsonl")).table.body == [["Clay", "12"]]
 
 
 def test_ctrl_c_stops_it_quietly(corrections):

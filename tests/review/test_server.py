@@ -151,6 +151,17 @@ def test_a_chart_is_read_again_as_another_type_or_as_none(opened, examples, tmp_
     assert client.post("charts/1/undo").json()["type"] == "vertical_bar"
 
 
+def test_a_pdf_is_added_and_one_of_its_charts_corrected(opened, examples, run):
+    client = opened()
+    assert client.post("uploads?name=p.pdf", content=(examples / "paper.pdf").read_bytes()).json() == [1, 2]
+    shown = retype(client, 2, "123.456")
+    assert shown["caption"].startswith("Page 1. Figure 2.")
+    assert list(Image.open(io.BytesIO(opened().get("charts/2/picture").content)).size) == shown["picture"]["size"]
+    rows = table(run("extract", examples / "paper.pdf", "--route=geometry")[1])
+    assert [(row["chart"], row["x"]) for row in rows if row["origin"] == "edited"] == [("2", "Ash")]
+    assert all(client.get(f"export?suffix={suffix}").status_code == 200 for suffix in ("tar", "zip", "xlsx"))
+
+
 def test_one_calibration_serves_a_chart_that_has_no_labels(opened, examples, tmp_path):
     picture = Image.open(examples / "bars.png").convert("RGB")
     picture.paste("white", (0, 0, 42, picture.height))

@@ -1,0 +1,11 @@
+format_version: 1
+network: table-detection
+minutes: 10
+batch_size: 2
+optimiser: adamw
+learning_rate: 0.00003
+weight_decay: 0.0001
+clip: 0.1
+frozen: [model.model.backbone]
+validation_most: 40
+validations: 2

@@ -1,0 +1,9 @@
+format_version: 1
+network: table-structure
+epochs: 10
+batch_size: 8
+optimiser: adamw
+learning_rate: 0.00003
+weight_decay: 0.0001
+clip: 0.1
+workers: 6

@@ -1,0 +1,119 @@
+"""--tables end to end, and fine-tuning. Tiny networks that see nothing stand in unless the real ones are at hand."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pypdfium2
+import pytest
+import torch
+from huggingface_hub import try_to_load_from_cache
+
+import chartdata
+from by_hand_pdf import scanned
+from chartdata import defaults
+from chartdata.models.table_transformer import TableDetector
+from chartdata.synth.dice import Dice
+from chartdata.synth.table_pages import write_tables
+from chartdata.training.examples import Boxes, Mixture
+from chartdata.training.run import _examples, follow
+from chartdata.training.tables import TableLessons, as_target
+from tiny import published_table_transformer, tiny
+
+SOILS = [["Soil", "Plots", "Mean yield (kg)"], ["Clay", "12", "28.4"], ["Loam", "9", "41.0"], ["Sand", "14", "19.7"]]
+AT_HAND = all(try_to_load_from_cache(name, "model.safetensors") for name in defaults.TABLES.values())
+CLASSES = ["table", "table column", "table row", "table column header"]
+
+
+@pytest.fixture(scope="module")
+def blind(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("blind")
+    published_table_transformer(folder / "table-detection", ["table", "table rotated"], 96)
+    published_table_transformer(folder / "table-structure", CLASSES, 128)
+    return folder
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        "tiny",
+        pytest.param("real", marks=pytest.mark.skipif(not AT_HAND, reason="needs a copy of Table Transformer")),
+    ],
+)
+def with_tables(request, blind):
+    return chartdata.Extractor(
+        device="cpu", route="geometry", tables=True, weights=blind if request.param == "tiny" else None
+    )
+
+
+@pytest.fixture(scope="module")
+def coco(tmp_path_factory):
+    list(write_tables(folder := tmp_path_factory.mktemp("coco"), 6, 0))
+    return folder
+
+
+def test_a_table_follows_the_charts_above_it(with_tables, examples):
+    *charts, table = with_tables.extract_many([examples / "paper.pdf"])
+    assert [chart.chart_type for chart in charts] == ["scatter", "vertical_bar"]
+    assert (table.chart, table.status, table.caption, table.table.cells) == (3, "ok", "Table 1. Yield by soil.", SOILS)
+    assert table.source.box == pytest.approx((144, 581, 433, 654), abs=4)
+
+
+def test_a_scanned_table_is_read_and_never_ok(with_tables, examples):
+    *_, table = with_tables.extract_many([scanned((examples / "paper.pdf").read_bytes(), 300)])
+    assert (table.status, table.table.body) == ("check", SOILS[1:])
+    picture = pypdfium2.PdfDocument(examples / "paper.pdf")[0].render(3, crop=(100, 160, 100, 570)).to_pil()
+    assert with_tables.extract(picture).table.body == SOILS[1:]
+
+
+def test_tables_stay_out_of_the_way(examples):
+    script = """import sys, chartdata
+assert len(list(chartdata.Extractor(route="geometry").extract_many(sys.argv[1:]))) == 2
+assert not {"gmft", "chartdata.tables"} & set(sys.modules)"""
+    subprocess.run([sys.executable, "-c", script, examples / "paper.pdf"], check=True)
+
+
+def test_a_damaged_model_is_named(run, examples, tmp_path, blind):
+    (tmp_path / "table-detection").mkdir()
+    (tmp_path / "table-structure").symlink_to(blind / "table-structure")
+    code, _, said = run("extract", examples / "paper.pdf", "--tables", "--weights", tmp_path)
+    assert (code, "not a whole Table Transformer" in said) == (1, True)
+
+
+def test_boxes_become_centres_and_sizes_as_shares_of_their_own_picture():
+    boxes = Boxes(np.array([[20, 10, 60, 40]], np.float32), np.array([0]), np.array([True]))
+    assert as_target(boxes, np.zeros((50, 200, 3)))["boxes"].tolist() == [pytest.approx([0.2, 0.5, 0.2, 0.6])]
+
+
+@pytest.mark.parametrize(
+    ("network", "data", "side"), [("table-detection", "pages", 96), ("table-structure", "tables", 128)]
+)
+def test_a_batch_has_its_own_processors_size_and_a_mask_over_its_padding(blind, coco, network, data, side):
+    recipe = tiny(network, start=str(blind), batch_size=8)
+    config = TableDetector.load(str(blind / network)).config
+    batch = TableLessons(recipe, config, Mixture(_examples(recipe, coco / data)[0])).batch(Dice(0))
+    assert max(batch["pixel_values"].shape[2:]) == side
+    assert not batch["pixel_mask"].all() and not (batch["pixel_values"] * (batch["pixel_mask"] == 0)[:, None]).any()
+
+
+def test_fine_tuning_learns_and_its_folder_loads(blind, coco, tmp_path, run, examples):
+    for network, data in (("table-detection", "pages"), ("table-structure", "tables")):
+        recipe = tiny(network, start=str(blind), data=coco / data, steps=3, optimiser="adamw")
+        folder = follow(recipe, tmp_path, device="cpu")
+        before, after = (
+            TableDetector.load(str(own)).model.bbox_predictor.layers[2].weight for own in (blind / network, folder)
+        )
+        assert not torch.equal(before, after)
+    code, out, _ = run("extract", examples / "paper.pdf", "--tables", "--weights", tmp_path, "--route=geometry")
+    assert (code, list(csv.DictReader(io.StringIO(out)))[-1]["value"]) == (0, "19.7")
+
+
+def test_the_start_is_validated_too_and_unknown_classes_are_refused(blind, coco, tmp_path):
+    recipe = tiny("table-detection", start=str(blind), data=coco / "pages", steps=1, validation_share=0.4)
+    assert "AP" in json.loads((follow(recipe, tmp_path / "a", device="cpu") / "metrics.json").read_text())["figures"]
+    for data, cause in ((coco / "tables", "no class table_column"), (None, "learns from boxes")):
+        with pytest.raises(chartdata.UsageError, match=cause):
+            follow(recipe.model_copy(update={"data": data}), tmp_path / "b", device="cpu")
