@@ -1,10 +1,13 @@
 """A printed table: its cells as text, and what can be made of them."""
 
-from collections.abc import Sequence
+import re
 from dataclasses import dataclass
 from itertools import compress
 
-from chartdata.numbers import Convention, parse
+from chartdata.numbers import Convention, conventions, parse
+
+_NOTE = re.compile(r"[*†‡ᵃ-ᵛᶜᶠᶻʰ-ʸˡˢˣⁱⁿ]+$")
+_SCALED = re.compile(r"\d ?[kKMBT]$|^-?10[⁰¹²³⁴-⁹⁻]")
 
 
 @dataclass
@@ -21,13 +24,31 @@ class Table:
         tiers = [[row[place] for row in self.cells[: self.header_rows]] for place in range(len(self.cells[0]))]
         return [" ".join(filter(None, dict.fromkeys(own))) or f"Column {number}" for number, own in enumerate(tiers, 1)]
 
+    def _read(self, convention: Convention) -> list[list[float | None]]:
+        """A k, an M or a bare power counts only where most of its column has one: it may be a grade or a note."""
+        columns = []
+        for column in zip(*self.body, strict=True):
+            bare = [_NOTE.sub("", cell) for cell in column]
+            scaled = [bool(_SCALED.search(cell)) for cell in bare]
+            usual = sum(scaled) > max(sum(map(bool, bare)) / 2, 1) and len(set(filter(None, map(parse, bare)))) > 1
+            found = [
+                None if "(" in cell or (own and not usual) else parse(cell, convention)
+                for cell, own in zip(bare, scaled, strict=True)
+            ]
+            columns.append([number.value if number else None for number in found])
+        return list(map(list, zip(*columns, strict=True)))
+
     def numbers(self) -> list[list[float | None]]:
         """Of the body. Commas are decimal if some cell needs that and none forbids it. Brackets may not mean minus."""
-
-        def read(row: Sequence[str], convention: Convention) -> list[float | None]:
-            found = (None if "(" in cell else parse(cell.rstrip("*†"), convention) for cell in row)
-            return [number.value if number else None for number in found]
-
-        points, commas = [read(row, "point") for row in self.body], [read(row, "comma") for row in self.body]
+        points, commas = self._read("point"), self._read("comma")
         known = [[value is not None for row in found for value in row] for found in (points, commas)]
         return commas if known[0] != known[1] and all(compress(known[1], known[0])) else points
+
+    @property
+    def is_ambiguous(self) -> bool:
+        """As 2.571 is beside 419."""
+        columns = list(zip(*self.body, strict=True))[1:]
+        mixed = any(
+            conventions(own)[0] == "comma" and any(re.fullmatch(r"\d{2,3}", cell) for cell in own) for own in columns
+        )
+        return mixed and self.numbers() == self._read("point")

@@ -123,6 +123,12 @@ class Region(NamedTuple):
         across, down = self.size[0] / self.box.width, self.size[1] / self.box.height
         return np.array([[across, 0, -across * self.box.left], [0, down, -down * self.box.top], [0, 0, 1]])
 
+    def part(self, box: Box) -> "Region":
+        """On its own grid, so that nothing is resampled."""
+        left, top, right, bottom = map(round, box.mapped(self.matrix()))
+        pixels = Box(left, top, max(right, left + 1), max(bottom, top + 1))
+        return Region(self.on_page(pixels), (int(pixels.width), int(pixels.height)))
+
     def on_page(self, box: Box) -> Box:
         return box.mapped(np.linalg.inv(self.matrix()))
 

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +14,6 @@ from platformdirs import user_data_path
 
 from chartdata.chart import Chart, Source
 from chartdata.errors import ChartdataError, UsageError
-from chartdata.evidence import Box
 from chartdata.io import jsonl
 
 Where = bool | str | os.PathLike[str]  # the usual file, none, or this one
@@ -53,21 +53,29 @@ def outranks(stored: Chart, given: Chart) -> bool:
     return stored.reviewed >= given.reviewed and bool(stored.edits or given.edits)
 
 
-def _merged(read: Sequence[Chart], stored: Sequence[Chart]) -> list[Chart]:
-    """Of one page. A corrected chart is kept even if this run cut the page another way and has nothing like it."""
-    charts, left = list[Chart](), [own for own in stored if own.source.page == read[0].source.page]
-    for chart in read:
-        own = next((own for own in left if same_place(own.source, chart.source)), None)
-        left = [other for other in left if other is not own]
-        charts.append(as_named(own, chart) if own and outranks(own, chart) else chart)
-    if not (left := [as_named(own, read[0]) for own in left if own.edits]):
-        return charts
+def _with_the_missed(page: Sequence[Chart], stored: Sequence[Chart]) -> list[Chart]:
+    """A page's charts, and in place of any that they cover, its corrected ones that this run has nothing like."""
+    missed = [own for own in stored if not any(same_place(own.source, chart.source) for chart in page)]
+    boxes = [own.source.box for own in missed]
 
-    def covered(box: Box | None) -> bool:
-        boxes = [own.source.box for own in left]
-        return None in boxes or bool(box and sum(box.shared_with(own) for own in boxes if own) > 0.5 * box.area)
+    def stays(chart: Chart) -> bool:
+        box = chart.source.box
+        covered = None in boxes or (box and sum(box.shared_with(own) for own in boxes if own) > 0.5 * box.area)
+        return any(same_place(own.source, chart.source) for own in stored) or (chart.has_values and not covered)
 
-    return left + [chart for chart in charts if chart.edits or (chart.has_values and not covered(chart.source.box))]
+    return missed + list(filter(stays, page)) if missed else list(page)
+
+
+def _restored(charts: Iterator[Chart], stored: Sequence[Chart]) -> Iterator[Chart]:
+    """Of one file."""
+    waiting = sorted(stored, key=lambda own: own.source.page)
+    for number, group in groupby(charts, lambda chart: chart.source.page):
+        page, own = list(group), [chart for chart in waiting if chart.source.page == number]
+        yield from (chart for chart in waiting if chart.source.page < number)
+        says_nothing = any(chart.source.region for chart in stored) and page[0].status == "unsupported"
+        yield from _with_the_missed([] if says_nothing else page, own)
+        waiting = [chart for chart in waiting if chart.source.page > number]
+    yield from waiting
 
 
 @dataclass
@@ -115,24 +123,23 @@ class Corrections:
 
     def applied(self, charts: Iterable[Chart]) -> Iterator[Chart]:
         """A corrected chart is given as the person left it, whatever this run made of the picture."""
-        page, stored, sha256, added, last = list[Chart](), list[Chart](), None, 0, Chart()
+        for sha256, group in groupby(charts, lambda chart: chart.source.sha256):
+            stored = self.of(sha256)
+            for chart in group:
+                own = next((own for own in stored if same_place(own.source, chart.source)), None)
+                yield as_named(own, chart) if own and outranks(own, chart) else chart
 
-        def finished() -> Iterator[Chart]:
-            nonlocal added
-            merged = _merged(page, stored) if page else []
-            yield from (replace(own, chart=page[0].chart + added + place) for place, own in enumerate(merged))
-            added += len(merged) - len(page)
-            page.clear()
+    def restored(self, charts: Iterable[Chart], pages: Sequence[range]) -> Iterator[Chart]:
+        """For files that have just been read: with the corrected charts that this run missed, or cut another way."""
+        files = 0
 
-        for chart in charts:
-            another_file = chart.source.sha256 != sha256 or chart.chart <= last.chart
-            if another_file or chart.source.page != last.source.page:
-                yield from finished()
-            if another_file:
-                stored, added = self.of(sha256 := chart.source.sha256), 0
-            last = chart
-            if stored:
-                page.append(chart)
-            else:
-                yield chart
-        yield from finished()
+        def file_of(chart: Chart) -> int:
+            nonlocal files
+            return (files := files + (chart.chart == 1))
+
+        for _, group in groupby(charts, file_of):
+            first = next(group)
+            stored = [as_named(own, first) for own in self.of(first.source.sha256) if own.edits and not own.table]
+            stored = [own for own in stored if not own.source.region or any(own.source.page in part for part in pages)]
+            found = _restored(chain([first], group), stored) if stored else chain([first], group)  # noqa: B031
+            yield from (replace(chart, chart=number) for number, chart in enumerate(found, 1))

@@ -66,11 +66,7 @@ def numbered(results: Iterable[tuple[Page, list[Chart]]]) -> Iterator[Chart]:
     for page, charts in results:
         count *= not page.first
         if page.last and not (count or charts):
-            nothing = Chart(status="unsupported", issues=[Issue("not_a_chart", "No chart was found in the PDF.")])
-            page, charts = (
-                replace(page, chart=replace(page.chart, source=replace(page.chart.source, page=1))),
-                [nothing],
-            )
+            charts = [Chart(status="unsupported", issues=[Issue("not_a_chart", "No chart was found in the PDF.")])]
         for chart in charts:
             yield replace(page.signed(chart), chart=(count := count + 1))
 

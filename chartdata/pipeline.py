@@ -134,7 +134,7 @@ class Extractor:
         results = in_order(
             self._read, pages, self.workers, partial(share_cores, self._cores_each), attrgetter("is_large")
         )
-        yield from self.corrections.applied(numbered(results))
+        yield from self.corrections.applied(self.corrections.restored(numbered(results), self.pages))
 
     def measure_as(self, chart: Chart, chart_type: ChartType) -> Chart:
         """Looks at a result's picture again, as a chart of another type. Matcha is not asked."""

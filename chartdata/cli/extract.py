@@ -88,6 +88,8 @@ def extract(
         gathered(paths, overlay),
         Job(route, device, weights, matcha, chart_type, thorough, ocr, workers, pages, tables),
     )
+    if (pages or tables) and all(entry.is_saved for entry in found):
+        raise UsageError("--pages and --tables are for PDFs and pictures, not for a .jsonl")
     read: resumable.Engine = partial(cluster.read, address=ray_address) if engine == "ray" else local.read
     results = Results(
         found, overlay, bool(out) or wide or not sys.stdout.isatty(), not uncorrected and (corrections or True)
@@ -95,7 +97,7 @@ def extract(
     if output:
         resumable.run(job, found, read, results, output)
     else:
-        files = results.shown(read(job, [entry for entry in found if not entry.is_saved]))
+        files = results.shown(read(job, [entry for entry in found if not entry.is_saved]), pages)
         charts = results.counted(with_saved(found, lambda _: next(files)))
         _print(common.tracked(charts, len(found), "Reading"), wide)
     results.finish()

@@ -17,7 +17,7 @@ from chartdata.errors import ImageError, UsageError
 from chartdata.io.csv import inert
 from chartdata.io.inputs import OVERLAY, Input
 from chartdata.io.overlay import overlay
-from chartdata.pages import by_file
+from chartdata.pages import by_file, page_ranges
 
 ONE_FILES_FAULT = errno.ENAMETOOLONG, errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.EINVAL, errno.EILSEQ
 
@@ -36,16 +36,17 @@ class Results:
             if overlays and real.name.lower().endswith(OVERLAY) and real.is_relative_to(overlays.resolve()):
                 raise UsageError(f"an overlay could take the place of the input {file}; choose another --overlay")
 
-    def shown(self, charts: Iterable[Chart]) -> Iterator[Iterator[Chart]]:
+    def shown(self, charts: Iterable[Chart], pages: str | None = None) -> Iterator[Iterator[Chart]]:
         """File by file."""
-        return map(self._shown, by_file(charts))
+        return map(self._shown, by_file(self.corrections.restored(charts, page_ranges(pages))))
 
     def _shown(self, charts: Iterable[Chart]) -> Iterator[Chart]:
         """They pass as they were read, and are corrected when they are written, which may be days later."""
         for _, group in groupby(charts, lambda chart: chart.source.page):
             for chart in self.corrections.applied(page := list(group)):
                 if self.explain and not chart.has_values and chart.issues:
-                    say(inert(f"{chart.source.where}: {chart.issues[0].sentence}"))
+                    where = chart.source.where if chart.source.region or chart.chart > 1 else chart.source.file
+                    say(inert(f"{where}: {chart.issues[0].sentence}"))
                 if self.overlays and chart.evidence and chart.id in self.files:
                     self._draw(chart, self.overlays)
             yield from page

@@ -51,7 +51,7 @@ def run(job: Job, inputs: Sequence[Input], engine: Engine, results: Results, out
         with progress_of(out, identity, with_evidence=out.suffix.lower() != ".csv") as progress:
             discard_drafts(out.resolve().parent, out.resolve().name)
             waiting = _waiting(progress, [entry for entry in inputs if not entry.is_saved], output.resume)
-            files = results.shown(engine(job, waiting))
+            files = results.shown(engine(job, waiting), job.pages)
             for charts, entry in zip(common.tracked(files, len(waiting), "Reading"), waiting, strict=True):
                 progress.add(entry, charts)
             with output_file(out) as file:

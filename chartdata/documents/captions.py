@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from chartdata.evidence import Box, Text
+from chartdata.spelling import known_words
 
 _NUMBER = r"\.? ?(?:[A-Z][.-]?)?(?:\d|[IVX]+\b)"
 _FIGURE = "fig(?:ure|ura)?|chart|graph|gr[aá]fico|exhibit|abb(?:ildung)?|рис(?:унок)?|[图圖図]"
@@ -22,8 +23,18 @@ class Caption(NamedTuple):
     widest_gap: float = 0  # in capitals
 
 
+def _opens(says: str) -> bool:
+    return bool(FIGURE.match(says) or TABLE.match(says))
+
+
 def unwrapped(before: str, after: str) -> str:
     broken = re.search(r"[^\W\d]{2}-$", before) and after[:1].isalpha() and before[-2].islower() == after[0].islower()
+    if (
+        broken
+        and not known_words((first := before[:-1].split()[-1]) + after.split()[0])
+        and known_words(f"{first} {after.split()[0]}") > 1
+    ):
+        return before + after  # as in well-known
     return before[:-1] + after if broken else f"{before} {after}".strip()
 
 
@@ -37,7 +48,11 @@ def lines(texts: Sequence[Text], reach: float = 5) -> list[Caption]:
             line = found[place]
             most = reach if written else min(reach, 3 if len(line.says) < 12 else 1.3)  # a number is often set off
             gap = (box.left - line.box.right) / text.height
-            if abs(line.box.bottom - box.bottom) < 0.5 * text.height and -1 < gap < most:
+            if (
+                abs(line.box.bottom - box.bottom) < 0.5 * text.height
+                and -1 < gap < most
+                and not (_opens(text.text) and _opens(line.says))
+            ):
                 found[place] = Caption(
                     Box.enclosing([line.box, box]), f"{line.says} {text.text}", max(line.widest_gap, gap)
                 )
@@ -108,6 +123,7 @@ class Captioned:
     prose: Sequence[Box]
     letter: float
     above: bool = False  # where they usually stand
+    insistent: bool = False
 
     def _parted(self, first: Box, second: Box) -> bool:
         """Whether a line of prose stands between two."""
@@ -119,7 +135,7 @@ class Captioned:
         if not _under_or_over(figure, caption) or _gap(figure, caption) > 10 * self.letter:
             return math.inf
         unusual, inside = (caption.top < figure.top) != self.above, caption.shared_with(figure) > 0.5 * caption.area
-        return _gap(figure, caption) + self.letter * (12 if inside else 3 * unusual)
+        return _gap(figure, caption) + self.letter * (12 if inside else (10 if self.insistent else 3) * unusual)
 
     def _own(self, figure: Box) -> Caption | None:
         rivals = [other for other in self.figures if _gap(other, figure) or other.top == figure.bottom]
@@ -130,6 +146,11 @@ class Captioned:
             if all(self._distance(other, caption.box) > distance for other in rivals)
         ]
         return min(near)[1] if near else None
+
+    def settled(self) -> "Captioned":
+        """With the captions on the other side, if more of them then have a figure."""
+        turned = replace(self, above=not self.above, insistent=True)
+        return max(self, turned, key=lambda own: len(set(map(own._own, own.figures)) - {None}))
 
     def of(self, box: Box) -> str:
         """The parts of one figure share the caption that one of them has."""

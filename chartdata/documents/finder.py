@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from chartdata.chart import Region
 from chartdata.documents.captions import Caption
 from chartdata.documents.leaf import Leaf
@@ -33,11 +35,11 @@ def proposed(leaf: Leaf, detector: Detector) -> list[Find]:
         apart = all(max(_share(box, own.box), _share(own.box, box)) < 0.4 for own in kept)
         if score >= FAINTEST and apart and min(box.width, box.height) > 0.7 * LEAST_SIDE and leaf.has_a_drawing(box):
             kept.append(Find(box, score))
-    for raster in leaf.rasters:
+    for raster in sorted(leaf.rasters, key=lambda raster: -math.prod(raster.size)):  # before a shadow under it
         box = raster.box
         inside = [own for own in kept if not own.raster and _share(own.box, box) > 0.7]
         filled = Box.enclosing(own.box for own in inside).shared_with(box) / box.area if inside else 0
-        if min(box.width, box.height, *raster.size) < LEAST_SIDE or _share(box, leaf.box) < 0.9:
+        if min(box.width, box.height, *raster.size) < LEAST_SIDE:
             continue
         a_page = box.area > 0.7 * leaf.box.area
         if filled > (0.8 if a_page else 0.4) or not (a_page or any(_share(box, own.box) > 0.1 for own in kept)):
@@ -95,23 +97,18 @@ def snapped(find: Find, leaf: Leaf, others: Sequence[Box], captions: Sequence[Ca
     return box
 
 
-def _part_of(raster: Region, box: Box) -> Region:
-    """On the raster's own grid, so that nothing is resampled."""
-    pixels = Box(*map(round, box.mapped(raster.matrix())))
-    return Region(raster.on_page(pixels), (max(int(pixels.width), 1), max(int(pixels.height), 1)))
-
-
 def region_of(find: Find, box: Box, leaf: Leaf) -> Region:
     """A raster is read in its own pixels, and a drawing at the size of the charts that the networks know."""
     labelled = [text for text in leaf.phrases if text.is_exact and box.holds(text.x, text.y)]
     if find.raster and not labelled[2:] and math.prod(find.raster.size) <= MOST_PIXELS:
-        return find.raster
+        across, down = np.diag(find.raster.matrix())[:2].tolist()
+        return find.raster if 0.7 < across / down < 1.4 else Region.of(find.raster.box, math.sqrt(across * down))
     box = Box.enclosing([box], 0.3 * leaf.letter).within(leaf.box)
     zoom = DRAWN_SIDE / math.sqrt(box.area)
     if labelled[2:]:
         zoom = max(zoom, 11 / sorted(text.height for text in labelled)[len(labelled) // 4])
     elif under := [raster for raster in leaf.rasters if _share(box, raster.box) > 0.3]:
         if 0.3 * zoom < (finest := max(under, key=lambda raster: raster.zoom)).zoom < 2.5 * zoom:
-            return _part_of(finest, box)
+            return finest.part(box)
         zoom *= 2 if finest.zoom > zoom else 1
     return Region.of(box, min(zoom, math.sqrt(MOST_PIXELS / 4 / box.area)))

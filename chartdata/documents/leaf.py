@@ -7,7 +7,7 @@ import numpy as np
 
 from chartdata.chart import Region
 from chartdata.evidence import Box, Text
-from chartdata.io.pdf import PdfPage, Shape
+from chartdata.io.pdf import MARGIN, PdfPage, Shape
 from chartdata.io.typesetting import Glyph, phrases
 from chartdata.measure.blots import bleached, blots, letter_height, lines_of_text, page_ink
 from chartdata.models.reading import Reader
@@ -40,7 +40,13 @@ class Leaf:
     def is_scan(self) -> bool:
         """A born-digital page can have a picture behind it, too."""
         covered = sum(raster.box.shared_with(self.box) for raster in self.rasters) > 0.8 * self.box.area
-        return covered and sum(len(text.text) for text in self.phrases if text.is_exact) < 200
+        inner = (text for text in self.phrases if self.box.holds(text.x, text.y, -1.5 * MARGIN * self.box.width))
+        return covered and sum(len(text.text) for text in inner if text.is_exact) < 200
+
+    @cached_property
+    def is_written(self) -> bool:
+        """Whether its text layer has its text, and not just a stamp."""
+        return any(not text.is_exact for text in self.phrases) if self.is_scan else bool(self.phrases)
 
     @cached_property
     def skew(self) -> Skew:
@@ -108,7 +114,7 @@ class Leaf:
 
     def text_in(self, box: Box) -> list[Text]:
         """From the text layer, or else read from the picture."""
-        if any(box.holds(text.x, text.y) for text in self.phrases) or not (self.is_scan or not self.phrases):
+        if self.is_written:
             return [text for text in self.phrases if box.shared_with(text.bounds())]
         region = Region.of(box, min(READING_HEIGHT / self.letter, 4000 / max(box.width, box.height)))
         grey = cv2.cvtColor(straightened(self.cut(region), self.skew), cv2.COLOR_RGB2GRAY)

@@ -41,7 +41,7 @@ def _placed(chart: Chart, region: Region) -> Chart:
 
 def _around(leaf: Leaf, boxes: Sequence[Box]) -> list[Text]:
     """The text that could be a caption. In a scan, only this is read."""
-    if leaf.phrases and not leaf.is_scan:
+    if leaf.is_written:
         return leaf.phrases
     reach, found = CAPTION_REACH * leaf.letter, list[Text]()
     for box in boxes:
@@ -56,6 +56,14 @@ def _around(leaf: Leaf, boxes: Sequence[Box]) -> list[Text]:
     return found
 
 
+def _shows(text: Text, picture: np.ndarray) -> bool:
+    """Text that is clipped away or painted over is still in the file."""
+    left, top, right, bottom = (max(round(edge), 0) for edge in text.bounds())
+    return (window := picture[top : bottom + 1, left : right + 1]).size > 0 and bool(
+        np.ptp(window, axis=(0, 1)).max() > 30
+    )
+
+
 def _prose(leaf: Leaf, figures: Sequence[Box]) -> list[Box]:
     return [blot for blot in leaf.blots if leaf.is_prose(blot) and not any(blot.shared_with(own) for own in figures)]
 
@@ -63,19 +71,22 @@ def _prose(leaf: Leaf, figures: Sequence[Box]) -> list[Box]:
 def _charts(leaf: Leaf, finds: Sequence[Find], read: Reading) -> Iterator[Chart]:
     found = captions(_around(leaf, [find.box for find in finds]))
     boxes = [snapped(find, leaf, [other.box for other in finds if other is not find], found) for find in finds]
-    captioned = Captioned(boxes, found, _prose(leaf, boxes), leaf.letter)
+    captioned = Captioned(boxes, found, _prose(leaf, boxes), leaf.letter).settled()
     for find, box in zip(finds, boxes, strict=True):
         region = region_of(find, box, leaf)
         exact = [text for text in leaf.phrases if text.is_exact and region.box.holds(text.x, text.y)]
-        layer = [text.mapped(region.matrix()) for text in exact]
+        picture = leaf.cut(region)
+        layer = [own for text in exact if _shows(own := text.mapped(region.matrix()), picture)]
         clues = Clues(layer, leaf.skew, leaf.has_only_curves(box), partial(is_a_chart, score=find.score))
-        for chart in read(leaf.cut(region), clues):
+        for chart in read(picture, clues):
             yield replace(_placed(chart, region), caption=captioned.of(box))
 
 
 def _tables(leaf: Leaf, tables: Sequence[Chart]) -> list[Chart]:
     boxes = list(map(_extent, tables))
-    captioned = Captioned(boxes, captions(_around(leaf, boxes), TABLE), _prose(leaf, boxes), leaf.letter, above=True)
+    captioned = Captioned(
+        boxes, captions(_around(leaf, boxes), TABLE), _prose(leaf, boxes), leaf.letter, above=True
+    ).settled()
     return [replace(table, caption=captioned.of(box)) for table, box in zip(tables, boxes, strict=True)]
 
 
@@ -88,8 +99,11 @@ def _extent(chart: Chart) -> Box:
 def read_page(leaf: Leaf, detector: Detector, read: Reading, find_tables: TableFinding | None) -> list[Chart]:
     """In reading order."""
     charts = list(_charts(leaf, finds, read)) if (finds := proposed(leaf, detector)) else []
-    if find_tables and (tables := find_tables(leaf, list(map(_extent, charts)))):
-        charts += _tables(leaf, tables)
+    if find_tables and (tables := find_tables(leaf, [_extent(chart) for chart in charts if chart.marks])):
+        own = [
+            chart for chart in charts if chart.marks or not any(_extent(chart).shared_with(_extent(t)) for t in tables)
+        ]
+        charts = own + _tables(leaf, tables)
     if not charts[1:]:
         return charts
     boxes = list(dict.fromkeys(map(_extent, charts)))

@@ -7,7 +7,8 @@ from dataclasses import replace
 from rapidfuzz.distance import Indel
 
 from chartdata.alphabet import UNKNOWN, plain
-from chartdata.evidence import Text
+from chartdata.evidence import Direction, Text
+from chartdata.numbers import parse_any
 
 
 def _share(seen: Text, exact: Text) -> float:
@@ -31,31 +32,53 @@ def _lacks_something(seen: Text, exact: Sequence[Text]) -> bool:
     return longer and seen.confidence > 0.8 and max(before, after) > 0.9 * exact[0].height
 
 
-def _is_garbled(pairs: Sequence[tuple[Text, Sequence[Text]]]) -> bool:
-    """A font without its table of letters gives text that is not what it shows."""
-    alike = [
-        Indel.normalized_similarity(seen.text, plain(" ".join(own.text for own in exact)))
-        for seen, exact in pairs
-        if seen.confidence > 0.8 and UNKNOWN not in seen.text
-    ]
-    return len(alike) > 2 and statistics.median(alike) < 0.5
+def _likeness(seen: Text, exact: Sequence[Text]) -> float:
+    return float(Indel.normalized_similarity(seen.text, plain(" ".join(own.text for own in exact))))
+
+
+def _is_not_what_shows(pairs: Sequence[tuple[Text, Sequence[Text]]]) -> bool:
+    """As with a font that has no table of letters, or an old axis under a new one."""
+    legible = [(seen, exact) for seen, exact in pairs if seen.confidence > 0.8 and UNKNOWN not in seen.text]
+    numbers = [(parse_any(seen.text), parse_any(exact[0].text)) for seen, exact in legible if not exact[1:]]
+    differ = [abs(read.value) != abs(own.value) for read, own in numbers if read and own]
+    return (len(legible) > 2 and statistics.median(_likeness(*pair) for pair in legible) < 0.5) or sum(differ) > max(
+        1, 0.3 * len(differ)
+    )
+
+
+def _uppermost(seen: Text, exact: Sequence[Text]) -> list[Text]:
+    """Of phrases that lie on each other, the one that was seen."""
+    kept: list[Text] = []
+    for own in sorted(exact, key=lambda own: -_likeness(seen, [own])):
+        kept += [own] * all(_share(own, other) < 0.6 for other in kept)
+    return [own for own in exact if any(own is other for other in kept)]
+
+
+def _in_role(own: Text, found: Sequence[Text]) -> Text:
+    """A label that the detector missed is lettered like the others, and in line with them."""
+    for other in (text for text in found if text.is_exact and text.role.endswith("_label") and text.angle == own.angle):
+        across: Direction = "y" if other.role == "x_label" else "x"
+        flush = min(abs(a - b) for a, b in zip(own.bounds().span(across), other.bounds().span(across), strict=True))
+        if abs(own.height - other.height) < 0.02 * own.height and flush < 0.25 * own.height:
+            return replace(own, role=other.role)
+    return own
 
 
 def with_exact_text(read: Sequence[Text], layer: Sequence[Text]) -> list[Text]:
-    under = {seen: [own for own in layer if _share(seen, own) > 0.5] for seen in read}
+    lying = {seen: [own for own in layer if _share(seen, own) > 0.5] for seen in read}
+    under = {seen: _uppermost(seen, exact) for seen, exact in lying.items()}
     pairs = [(seen, exact) for seen, exact in under.items() if exact]
-    if not pairs or _is_garbled(pairs):
+    if not pairs or _is_not_what_shows(pairs):
         return list(read)
-    kept = [seen for seen, exact in under.items() if not exact or _lacks_something(seen, exact)]
-    doubted = {own for seen in kept for own in under[seen]}
-    found = [seen for seen, exact in under.items() if seen in kept or doubted & set(exact)]
-    for own in layer:
+    doubted = {own for seen, exact in pairs if _lacks_something(seen, exact) for own in exact}
+    found = [seen for seen, exact in under.items() if not exact or doubted & set(exact)]
+    for own in dict.fromkeys(layer):
         over = [seen for seen, exact in pairs if own in exact]
-        if any(seen in found for seen in over):
-            continue
-        if over:
+        if over and not any(seen in found for seen in over):
             best = max(over, key=lambda seen: seen.width)
-            found.append(replace(own, role=best.role, colour=best.colour))
-        elif UNKNOWN not in own.text and (own.text.isdigit() or len(set(own.text) - {" "}) > 1):  # else a marker
-            found.append(own)
+            spread = own.text.split() == list(best.text)  # its letters are spaced out
+            found.append(replace(own, role=best.role, colour=best.colour, text=best.text if spread else own.text))
+    for own in (own for own in dict.fromkeys(layer) if not any(own in exact for exact in lying.values())):
+        if UNKNOWN not in own.text and (own.text.isdigit() or len(set(own.text) - {" "}) > 1):  # else a marker
+            found = [text for text in found if text.is_exact or not own.covers(text)] + [_in_role(own, found)]
     return found

@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -18,7 +19,8 @@ from pypdfium2 import raw
 from chartdata.chart import Region
 from chartdata.errors import ImageError
 from chartdata.evidence import Box
-from chartdata.io.typesetting import Glyph
+from chartdata.io.pdf_objects import PageObject, objects
+from chartdata.io.typesetting import Glyph, phrases
 
 Held = Path | bytes
 _PDFIUM = RLock()  # it is not safe for threads, even on different documents
@@ -26,7 +28,9 @@ CAUSES = {
     raw.FPDF_ERR_PASSWORD: "the PDF is encrypted and needs a password; save a copy without one",
     raw.FPDF_ERR_SECURITY: "the PDF is encrypted in a way that cannot be opened, as with DRM",
 }
-MOST_OBJECTS, MOST_DEPTH, MOST_GLYPHS = 200_000, 12, 100_000  # that are looked through on a page
+MARGIN = 0.08  # of a page's width, where stamps and running heads are
+_CAPTION = re.compile(r"(Fig|Tab)\S* ?\S*\d", re.IGNORECASE)
+MOST_OBJECTS, MOST_GLYPHS = 200_000, 100_000  # that are looked through on a page
 
 
 class Shape(NamedTuple):
@@ -57,31 +61,40 @@ def page_count(held: Held) -> int:
     """PDFium would open what is left of a broken download, and show its lost figures as blank."""
     with BytesIO(held) if isinstance(held, bytes) else held.open("rb") as file:
         file.seek(max(file.seek(0, SEEK_END) - 100_000, 0))
-        if b"%%EOF" not in file.read().rstrip(b"\0 \r\n")[-4096:]:
+        *before, after = re.split(rb"%%EOF|startxref", file.read())
+        if not before or b" obj" in after:
             raise ImageError("the PDF is damaged or cut short; its download may have failed")
     with _document(held) as document, _PDFIUM:
         return len(document)
-
-
-def _matrix_of(page_object: Any) -> np.ndarray:
-    raw.FPDFPageObj_GetMatrix(page_object, matrix := raw.FS_MATRIX())
-    return np.array([[matrix.a, matrix.c, matrix.e], [matrix.b, matrix.d, matrix.f], [0, 0, 1]])
 
 
 class PdfPage:
     def __init__(self, page: Any, text: Any) -> None:
         self.page, self.text = page, text
         self.count = min(text.count_chars(), MOST_GLYPHS)
-        angles = (
-            raw.FPDFText_GetCharAngle(text, index)
-            for index in range(0, self.count, self.count // 200 + 1)
-            if not raw.FPDFText_IsGenerated(text, index)
-        )
-        turns = Counter(round(angle / (math.pi / 2)) % 4 for angle in angles)
-        if turns.total() > 20 and (usual := turns.most_common(1)[0])[1] > 0.7 * turns.total():
-            page.set_rotation(-usual[0] % 4 * 90)  # as for a figure that is set sideways
-        self.box = Box(0, 0, *page.get_size())
+        self._place()
+        if turn := self._sideways():
+            page.set_rotation((page.get_rotation() + turn) % 360)
+            self._place()
+
+    def _place(self) -> None:
+        self.box = Box(0, 0, *self.page.get_size())
         self.shown = np.linalg.inv(self._to_page())
+
+    def _sideways(self) -> int:
+        """By how many degrees. Only prose or a caption says so: labels and a stamp in the margin are often turned."""
+        places = [n for n in range(0, self.count, self.count // 60 + 1) if not raw.FPDFText_IsGenerated(self.text, n)]
+        shown = [math.degrees(raw.FPDFText_GetCharAngle(self.text, n)) + self.page.get_rotation() for n in places]
+        if sum(abs((angle + 180) % 360 - 180) < 5 for angle in shown) >= 0.3 * len(shown):
+            return 0
+        inner = [text for text in phrases(self.glyphs()) if self.box.holds(text.x, text.y, -MARGIN * self.box.width)]
+        letters = Counter[float]()
+        for text in inner:
+            letters[text.angle] += len(text.text)
+        angle, count = letters.most_common(1)[0] if letters else (0, 0)
+        own = [text.text for text in inner if text.angle == angle]
+        written = sum(len(says) > 60 for says in own) > 1 or any(_CAPTION.match(says) for says in own)
+        return int(angle) if not angle % 90 and count > (0.6 if written else 0.95) * letters.total() > 20 else 0
 
     def _to_page(self) -> np.ndarray:
         """From what is shown to the PDF's own space, which may be cropped, turned and upside down."""
@@ -107,41 +120,28 @@ class PdfPage:
             raw.FPDF_RenderPageBitmapWithMatrix(bitmap, self.page, matrix, clip, raw.FPDF_REVERSE_BYTE_ORDER)
             return np.array(bitmap.to_numpy())
 
-    def _objects(self, parent: Any, outer: np.ndarray, depth: int = 0) -> Iterator[tuple[int, Any, np.ndarray]]:
-        """Each with its kind, and the map from its parent's space to the page as shown."""
-        count, get = (
-            (raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject)
-            if depth
-            else (raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject)
-        )
-        for own in (get(parent, index) for index in range(count(parent))):
-            if (kind := raw.FPDFPageObj_GetType(own)) != raw.FPDF_PAGEOBJ_FORM:
-                yield kind, own, outer
-            elif depth < MOST_DEPTH:
-                yield from self._objects(own, outer @ _matrix_of(own), depth + 1)
-
-    def _of_kind(self, wanted: int) -> Iterator[tuple[Any, np.ndarray]]:
-        objects = islice(self._objects(self.page, self.shown), MOST_OBJECTS)
-        return ((own, outer) for kind, own, outer in objects if kind == wanted)
+    def _of_kind(self, wanted: int) -> Iterator[PageObject]:
+        return (own for own in islice(objects(self.page, self.shown, self.box), MOST_OBJECTS) if own.kind == wanted)
 
     def rasters(self) -> list[Region]:
-        """Each with its own pixels, counted across and down the page."""
+        """What shows of each, with its own pixels counted across and down the page."""
         width, height, found = ctypes.c_uint(), ctypes.c_uint(), []
         with _PDFIUM:
-            for own, outer in self._of_kind(raw.FPDF_PAGEOBJ_IMAGE):
-                placed = outer @ _matrix_of(own)
+            for own in self._of_kind(raw.FPDF_PAGEOBJ_IMAGE):
+                box = Box(0, 0, 1, 1).mapped(placed := own.matrix())
                 if (
-                    raw.FPDFImageObj_GetImagePixelSize(own, width, height)
-                    and (box := Box(0, 0, 1, 1).mapped(placed)).area
+                    raw.FPDFImageObj_GetImagePixelSize(own.handle, width, height)
+                    and (shown := box.within(own.shown_within())).area
                 ):
                     level = abs(placed[0, 0]) >= abs(placed[1, 0])
-                    found.append(Region(box, (width.value, height.value) if level else (height.value, width.value)))
+                    whole = Region(box, (width.value, height.value) if level else (height.value, width.value))
+                    found.append(whole if shown.area > 0.98 * box.area else whole.part(shown))
         return found
 
     def shapes(self) -> list[Shape]:
         sides, found = [ctypes.c_float() for _ in range(4)], []
         with _PDFIUM:
-            for own, outer in self._of_kind(raw.FPDF_PAGEOBJ_PATH):
+            for own, _, outer, _ in self._of_kind(raw.FPDF_PAGEOBJ_PATH):
                 raw.FPDFPageObj_GetBounds(own, *sides)
                 steps = [raw.FPDFPath_GetPathSegment(own, n) for n in range(min(raw.FPDFPath_CountSegments(own), 200))]
                 pieces = sum(raw.FPDFPathSegment_GetType(step) == raw.FPDF_SEGMENT_MOVETO for step in steps)
@@ -164,7 +164,7 @@ class PdfPage:
                 raw.FPDFText_GetLooseCharBox(text, index, loose)
                 raw.FPDFText_GetMatrix(text, index, matrix)
                 left, right, bottom, top = (side.value for side in sides)
-                mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text, index))
+                stroke = raw.FPDFText_GetTextObject(text, index)
                 found.append(
                     Glyph(
                         says="-"
@@ -177,7 +177,8 @@ class PdfPage:
                         size=abs(raw.FPDFText_GetFontSize(text, index)) * math.hypot(matrix.c, matrix.d),
                         ink=Box.around([shown(left, top), shown(right, bottom)]),
                         room=Box.around([shown(loose.left, loose.top), shown(loose.right, loose.bottom)]),
-                        visible=mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+                        visible=raw.FPDFTextObj_GetTextRenderMode(stroke) != raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+                        stroke=ctypes.cast(stroke, ctypes.c_void_p).value or 0,
                     )
                 )
         return found

@@ -14,6 +14,7 @@ from chartdata.evidence import Box, Text
 CAPITAL = 0.7  # of a font's size
 SPACE, APART, WRITTEN_SPACE = 0.14, 0.5, 1.0  # gaps in ems: between words, between phrases, and the widest written one
 _RAISED, _LOWERED = ({level: moved for moved, level in table.items()} for table in (SUPERSCRIPTS, SUBSCRIPTS))
+_NOTES = dict(zip("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True))  # or 15 with note k is 15k
 _ACCENTS = dict(zip("´`¨ˆ˜¸˚ˇ", "\u0301\u0300\u0308\u0302\u0303\u0327\u030a\u030c", strict=True))  # TeX sets them apart
 _MINUS = re.compile(r"−|(?<![\w)%])–(?= ?[\d.])(?<!\d –)")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
@@ -27,6 +28,7 @@ class Glyph(NamedTuple):
     ink: Box
     room: Box  # as far as the next glyph's origin
     visible: bool = True  # the text that OCR leaves under a scan is not
+    stroke: int = 0  # which of the page's operations drew it
 
 
 class _Set(NamedTuple):
@@ -48,6 +50,8 @@ def _measured(glyph: Glyph, spaced: bool) -> _Set:
     size = glyph.size if glyph.size > 0.5 * tall else max(glyph.room.height, tall / CAPITAL)  # bitmap fonts give none
     if glyph.angle % 90:  # its box is upright, so its middle along the line is also a little off
         return _Set(glyph.says, start, start + max(2 * (middle - start), 0.2 * size), x * sin + y * cos, size, spaced)
+    if not glyph.angle and glyph.ink.top > y - 0.1 * size and glyph.ink.height > 0.6 * size:
+        y = glyph.ink.bottom - 0.2 * size  # TeX's roots and large brackets hang from their origin
     return _Set(
         glyph.says,
         start,
@@ -64,6 +68,7 @@ def _spelt(run: Sequence[_Set], baseline: float, size: float) -> str:
         rise, letter = (baseline - glyph.baseline) / size, glyph.says.replace("−", "-")
         if glyph.size < 0.9 * size:
             letter = (_RAISED if rise > 0.2 else _LOWERED if rise < -0.08 else {}).get(letter.replace("–", "-"), letter)
+            letter = _NOTES.get(letter, letter) if rise > 0.2 and glyph is run[-1] and says[-1:].isdigit() else letter
         if says[-1:] in _ACCENTS and letter.isalpha() and glyph.start < reach - 0.1 * size:
             says, letter = says[:-1], letter.replace("ı", "i") + _ACCENTS[says[-1]]
         elif says and (glyph.spaced or glyph.start - reach > SPACE * size):
@@ -103,9 +108,20 @@ def _goes_on(run: Sequence[_Set], glyph: _Set, gaps: tuple[float, float]) -> boo
 
 def _writes_its_spaces(glyphs: Sequence[Glyph]) -> bool:
     """TeX does not."""
-    letters = [(a, b) for a, b in pairwise(glyphs) if a.says.islower() and b.says.islower()]
+    letters = [(a, b) for a, b in pairwise(glyphs) if a.says.isalpha() and (b.says.isalpha() or b.says == "(")]
     unwritten = sum(SPACE * a.size < b.room.left - a.room.right < APART * a.size for a, b in letters)
     return sum(glyph.says == " " for glyph in glyphs) >= unwritten
+
+
+def _once(glyphs: Sequence[Glyph]) -> Iterator[Glyph]:
+    """A halo, a shadow or a false bold draws each glyph again in the same place. The two of ff are drawn at once."""
+    seen = dict[tuple[str, int, int], int]()
+    for glyph in glyphs:
+        x, y = (round(at / max(0.06 * glyph.size, 0.2)) for at in glyph.origin)
+        near = ((glyph.says, x + right, y + down) for right in (-1, 0, 1) for down in (-1, 0, 1))
+        if all(seen.get(place, glyph.stroke) == glyph.stroke for place in near):
+            seen[glyph.says, x, y] = glyph.stroke
+            yield glyph
 
 
 def phrases(glyphs: Sequence[Glyph], closely: bool = False) -> Iterator[Text]:
@@ -115,7 +131,7 @@ def phrases(glyphs: Sequence[Glyph], closely: bool = False) -> Iterator[Text]:
     """
     run, manner, spaced = list[_Set](), (0, True), False
     gaps = (SPACE / 2, APART + SPACE) if closely and _writes_its_spaces(glyphs) else (APART, WRITTEN_SPACE)
-    for glyph in glyphs:
+    for glyph in _once(glyphs):
         if glyph.says.isspace():
             spaced = True
             continue

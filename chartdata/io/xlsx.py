@@ -38,6 +38,12 @@ def _typed(chart: Chart, row: Row) -> Cell | date:
     return float(says) if re.fullmatch(r"-?\d+(\.\d+)?", says) and spell(float(says)) == says else says
 
 
+def _is_bare(cell: str, value: float | None, label: bool) -> bool:
+    """Whether a number would say all that a cell does: not a unit, a star, a long code, or section 1.10."""
+    plain = re.fullmatch(r"-?(?!0\d)[\d., ]+", cell) and sum(map(str.isdigit, cell)) <= 15
+    return bool(plain and value is not None and (not label or spell(value) == cell))
+
+
 class _Sheet:
     def __init__(self, book: Workbook, name: str, styles: dict[str, Any]) -> None:
         self.book, self.name, self.styles, self.sheet = book, name, styles, book.add_worksheet(name)
@@ -79,14 +85,14 @@ class _TableSheet(_Sheet):
         assert table
         self.head(table.headings(), [min(max(map(len, own)) + 3, 40) for own in zip(*table.cells, strict=True)], 1)
         for number, (row, values) in enumerate(zip(table.body, table.numbers(), strict=True), 1):
-            bare = [bool(re.fullmatch(r"-?(?!0\d)[\d., ]+", cell)) for cell in row]  # a unit or a star would be lost
+            bare = [
+                _is_bare(cell, value, label=not place)
+                for place, (cell, value) in enumerate(zip(row, values, strict=True))
+            ]
             self.put(
                 number,
                 0,
-                [
-                    value if own and value is not None else cell
-                    for cell, value, own in zip(row, values, bare, strict=True)
-                ],
+                [value if own else cell for cell, value, own in zip(row, values, bare, strict=True)],
             )
         self.note(len(table.cells[0]) + 1, chart)
 

@@ -21,7 +21,7 @@ from chartdata.io import images, jsonl
 from chartdata.io.csv import inert
 from chartdata.io.inputs import Input
 from chartdata.io.wide import distinct
-from chartdata.pages import by_file
+from chartdata.pages import by_file, page_ranges
 from chartdata.review.views import View, summary
 
 if TYPE_CHECKING:
@@ -73,6 +73,9 @@ class Desk:
             self._extractor = self._extractor or self.job.extractor()
         return self._extractor
 
+    def _read(self, files: Iterable[Input | bytes]) -> Iterator[Chart]:
+        return self.corrections.restored(self.extractor.extract_many(files), page_ranges(self.job.pages))
+
     def _add(self, charts: Iterable[Chart], upload: bytes | None = None) -> list[int]:
         numbers = []
         for chart in self.corrections.applied(charts):
@@ -97,7 +100,7 @@ class Desk:
 
     def _open(self, inputs: Sequence[Input]) -> None:
         def read() -> Iterator[Iterator[Chart]]:
-            yield from by_file(self.extractor.extract_many(entry for entry in inputs if not entry.is_saved))
+            yield from by_file(self._read(entry for entry in inputs if not entry.is_saved))
 
         files = read()
         try:
@@ -127,7 +130,7 @@ class Desk:
             for entry in known.values():
                 entry.held = contents
             return list(known)
-        charts = list(self.extractor.extract_many([contents]))
+        charts = list(self._read([contents]))
         if all(chart.status == "failed" for chart in charts):
             raise ImageError(charts[0].issues[0].sentence)
         (own,) = distinct([path.stem or "picture"], [entry.id for entry in list(self.entries.values())])

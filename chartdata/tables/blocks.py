@@ -15,6 +15,7 @@ from chartdata.tables.columns import by_line, channels, is_number
 
 SURE = 0.9  # of the detector, with no aligned text to bear it out
 MOST_PIECES = 6000
+_EQUATION = re.compile(r"[=≈≤≥]( .*)?|\(\d+(\.\d+)?\)")
 _LEADER = re.compile(r"(\. ?){5}")
 
 
@@ -32,7 +33,17 @@ def _prose(pieces: Sequence[Text]) -> list[Box]:
             abs(line.right - box.right) < box.height / 3 and abs(line.left - box.left) < 3 * box.height for line in near
         )
 
-    return found + [line.box for line in lines(pieces) if line.box not in found and goes_on(line.box)]
+    found += [line.box for line in lines(pieces) if line.box not in found and goes_on(line.box)]
+    rows = [Box.enclosing(piece.bounds() for piece in row) for row in by_line(pieces) if row[1:]]
+    rows = [row for row in rows if not any(row.shared_with(line) for line in found)]
+
+    def heads_a_section(line: Box) -> bool:
+        drops = [
+            (row.bottom - line.bottom) / line.height for row in rows if row.left < line.right and line.left < row.right
+        ]
+        return any(-2.8 < drop < 0 for drop in drops) and any(0 < drop < 2.8 for drop in drops)
+
+    return [line for line in found if not heads_a_section(line)]
 
 
 def _linked(pieces: Sequence[Text], prose: Sequence[Box], walls: Sequence[float] = ()) -> list[list[Text]]:
@@ -94,46 +105,76 @@ def _speaks_for_itself(block: Sequence[Text]) -> bool:
     columns = len(channels(full)) + 1
     numeric = sum(any(is_number(piece.text) for piece in row[1:]) for row in full)
     filled = sum(len(row) >= columns - 1 - columns // 5 for row in full) >= 0.7 * len(rows)
-    words = [piece.width / piece.height / len(piece.text) for piece in block if sum(map(str.isalpha, piece.text)) > 1]
-    if words[1:] and np.ptp(words) < 0.04:  # every letter is as wide as the next: code, or what a program printed
+    words = {
+        piece.text: piece.width / piece.height / len(piece.text)
+        for piece in block
+        if piece.text.isalpha() and piece.text[1:]
+    }
+    if (
+        len(words) > 2 and np.ptp(list(words.values())) < 0.04
+    ):  # every letter is as wide as the next: a program's output
         return False
     return columns > 1 and len(full) > 2 and filled and (numeric >= 0.6 * len(full) or (columns > 2 and len(full) > 3))
 
 
-def tables_among(pieces: Sequence[Text], detected: Sequence[tuple[Box, float]]) -> list[list[Text]]:
-    """The pieces of each table."""
+def _is_contents_or_equations(block: Sequence[Text]) -> bool:
+    equated = (any(_EQUATION.fullmatch(piece.text) for piece in row[1:]) for row in by_line(block) if row[1:])
+    return all(equated) or any(_LEADER.search(piece.text) for piece in block[::4])
+
+
+def _side_by_side(block: list[Text], titles: Sequence[Box]) -> list[list[Text]]:
+    """Two captions on one line have a table each, and those part at the widest gap between the two."""
+    reach = Box.enclosing((piece.bounds() for piece in block), 6 * block[0].height)
+    near = sorted(title for title in titles if reach.shared_with(title))
+    for left, right in pairwise(near):
+        between = [
+            gap
+            for gap in channels(by_line(block))
+            if (left.left + left.right) / 2 < gap[1] and gap[0] < (right.left + right.right) / 2
+        ]
+        if between and left.right <= right.left and left.top < right.bottom and right.top < left.bottom:
+            wall = max(between, key=lambda gap: gap[1] - gap[0])[0]
+            parts = [piece for piece in block if piece.x < wall], [piece for piece in block if piece.x > wall]
+            return [own for part in map(trimmed, parts) if part for own in _side_by_side(part, titles)]
+    return [block]
+
+
+def tables_among(pieces: Sequence[Text], detected: Sequence[tuple[Box, float]]) -> list[tuple[list[Text], bool]]:
+    """The pieces of each table, and whether the detector or a caption vouches for it."""
     titles = [caption.box for caption in captions(pieces, TABLE)]
     headed = titles + [caption.box for caption in captions(pieces, FIGURE)]
     prose = _prose(pieces) + headed
     pieces = [piece for piece in pieces if not piece.angle and not any(box.holds(piece.x, piece.y) for box in headed)]
     loose = [piece for piece in pieces if not any(line.holds(piece.x, piece.y) for line in prose)][:MOST_PIECES]
     blocks = list(filter(None, map(trimmed, _runs(loose, prose) if loose else ())))
-    extents, found = [Box.enclosing(piece.bounds() for piece in block) for block in blocks], list[list[Text]]()
+    extents, found = (
+        [Box.enclosing(piece.bounds() for piece in block) for block in blocks],
+        list[tuple[list[Text], bool]](),
+    )
 
-    def keep(block: list[Text]) -> None:
-        if block and not any(set(block) & set(other) for other in found):
-            found.append(block)
+    def keep(block: list[Text], vouched: bool = True) -> None:
+        if block and not any(set(block) & set(other) for other, _ in found):
+            found.extend((part, vouched) for part in _side_by_side(block, titles))
 
     for box, score in sorted(detected, key=lambda pair: -pair[1]):
         own = [extent for extent in extents if extent.shared_with(box) > 0.3 * min(extent.area, box.area)]
         whole = Box.enclosing([box, *own])
         inside = [piece for piece in pieces if whole.shared_with(piece.bounds()) > 0.4 * piece.bounds().area]
-        flush = whole.left + 2 * inside[0].height if inside else whole.left
+        wide = [piece.bounds() for piece in inside if piece.width > 0.6 * whole.width]
+        flush = [line for line in prose if line.width > 0.85 * whole.width and line.left < whole.left + 2 * line.height]
         across = [
-            line for line in prose if whole.shared_with(line) and line.width > 0.85 * whole.width and line.left < flush
+            line for line in flush if any(line.shared_with(one) and one.left < line.left + line.height for one in wide)
         ]
-        parted = any(
-            min(e.bottom for e in own) < line.bottom and line.top < max(e.top for e in own)
-            for line in across + headed
-            if own and whole.shared_with(line)
-        )
-        if parted:
+        if own[1:] and any(
+            min(extent.bottom for extent in own) < line.bottom and line.top < max(extent.top for extent in own)
+            for line in across + [line for line in headed if whole.shared_with(line)]
+        ):
             for extent in own:
                 keep(blocks[extents.index(extent)])
         elif own or score >= SURE:
-            keep(trimmed([piece for piece in inside if not any(line.holds(piece.x, piece.y) for line in across)]))
+            keep(trimmed(inside))
     for block, extent in zip(blocks, extents, strict=True):
-        reach = Box.enclosing([extent], 5 * block[0].height)
-        if any(map(reach.shared_with, titles)) or _speaks_for_itself(block):
-            keep(block)
-    return [block for block in found if not any(_LEADER.search(piece.text) for piece in block[::4])]
+        titled = any(map(Box.enclosing([extent], 5 * block[0].height).shared_with, titles))
+        if titled or _speaks_for_itself(block):
+            keep(block, titled)
+    return [pair for pair in found if not _is_contents_or_equations(pair[0])]

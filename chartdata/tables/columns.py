@@ -31,6 +31,8 @@ def by_line(pieces: Sequence[Text]) -> list[list[Text]]:
 
 def channels(lines: Lines) -> list[Span]:
     """The white space between columns. Headings may run across it, and so may a few other lines."""
+    width = Box.enclosing(piece.bounds() for line in lines for piece in line).width if lines else 0
+    lines = [line for line in lines if line[1:] or line[0].width < 0.5 * width]  # not a section's heading
     spans = [(number, *piece.bounds().span("x")) for number, line in enumerate(lines) for piece in line]
     if not spans:
         return []
@@ -70,25 +72,40 @@ def _is_plain(gap: Span, lines: Lines, height: float) -> bool:
     start, end = next(
         (own for own in channels([line for line in lines if line[1:]]) if own[0] <= gap[0] and gap[1] <= own[1]), gap
     )
-    spans = [piece.bounds().span("x") for line in lines for piece in line if piece.is_exact]
-    flush = sum(min(abs(right - start), abs(left - end)) < 0.1 * height for left, right in spans)
-    return end - start > 1.3 * height or flush > 0.8 * len(lines)
+    spans = [[piece.bounds().span("x") for piece in line if piece.is_exact] for line in lines]
+    apart = [[min(abs(right - start), abs(left - end)) / height for left, right in line] for line in spans]
+    flush, near = sum(own < 0.1 for line in apart for own in line), sum(min(line, default=9) < 4 for line in apart)
+    return end - start > 1.3 * height or flush > max(0.8 * near, min(0.8 * len(lines), 2))
 
 
-def _parts_nothing(x: float, found: Sequence[float], lines: Lines, backed: bool) -> bool:
+def _parts_nothing(x: float, found: Sequence[float], lines: Lines, backed: bool, rules: Sequence[float]) -> bool:
     """A heading that is set left of its numbers has no column of its own, nor has the sign before a number."""
     place = found.index(x)
-    before, after = (
-        [[p.text for p in line if bisect(found, p.x) == side] for line in lines] for side in (place, place + 1)
+    before, after, beyond = (
+        [[p.text for p in line if bisect(found, p.x) == place + side] for line in lines] for side in range(3)
     )
+    body = next((n for n, line in enumerate(lines) if n and any(is_number(piece.text) for piece in line[1:])), 1)
+    if not any(after[body:]) and any(beyond[body:]) and not any(beyond[:body]):
+        return found[place + 1] in rules  # or else it heads the numbers on its right
+    if body > 1 and not (any(before[body:]) and any(after[body:])):
+        return True  # the words of a justified heading
     if not any(left and right for left, right in zip(before, after, strict=True)):
         return not backed or min(sum(map(bool, side)) for side in (before, after)) < 2
     return any(before[1:]) and all(_SIGN.fullmatch(own[-1]) for own in before[1:] if own)
 
 
+def upright_rules(signs: Signs, box: Box) -> list[float]:
+    """Those within the table. One may be broken where a row spans it."""
+    parts = [
+        ((rule.left + rule.right) / 2, rule.height) for rule in signs.upright_rules if box.left < rule.left < box.right
+    ]
+    return sorted(
+        x for x, _ in parts if sum(length for other, length in parts if abs(other - x) < 2) > 0.5 * box.height
+    )
+
+
 def dividers(lines: Lines, signs: Signs, box: Box, height: float) -> list[float]:
-    rules = [(rule.left + rule.right) / 2 for rule in signs.upright_rules if rule.height > 0.5 * box.height]
-    rules = sorted(x for x in rules if box.left < x < box.right)
+    rules = upright_rules(signs, box)
     seen = [x for column in signs.columns for x in column.span("x")]
     found = [x for x, after in zip(rules, [*rules[1:], np.inf], strict=False) if after - x > height]
     gaps = [gap for gap in channels(lines) if not any(gap[0] - 1 <= x <= gap[1] + 1 for x in rules)]
@@ -98,6 +115,6 @@ def dividers(lines: Lines, signs: Signs, box: Box, height: float) -> list[float]
             found.append((start + end) / 2)
     found.sort()
     for x in [x for x in found if x not in rules]:
-        if _parts_nothing(x, found, lines, any(abs(x - edge) < 2 * height for edge in seen)):
+        if _parts_nothing(x, found, lines, any(abs(x - edge) < 2 * height for edge in seen), rules):
             found.remove(x)
     return found

@@ -1,15 +1,18 @@
 """A table's rows and cells, from its lines of text."""
 
+import re
 import statistics
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from chartdata.cells import Table
 from chartdata.documents.captions import unwrapped
 from chartdata.evidence import Box, Text
-from chartdata.tables.columns import Signs, dividers, is_number
+from chartdata.tables.columns import Signs, dividers, is_number, upright_rules
+
+_STACKED = re.compile(r"[⁰¹²³⁴-⁹]+ ?[₀-₉]|⁺\S+ ?[-⁻₋]\d")
 
 
 @dataclass
@@ -24,6 +27,16 @@ class Grid:
             statistics.median(p.height for p in pieces),
         )
         self.dividers = dividers(self.lines, self.signs, self.box, self.height)
+
+    def halves(self) -> list[list[Text]]:
+        """Of two ruled tables that stand side by side, with nothing between their frames."""
+        pieces = [piece for line in self.lines for piece in line]
+        for left, right in pairwise(self.dividers):
+            middle = (left + right) / 2
+            crossed = any(rule.left < middle < rule.right for rule in self.signs.level_rules)
+            if self.signs.level_rules and not (crossed or any(left < piece.x < right for piece in pieces)):
+                return [[piece for piece in pieces if piece.x < left], [piece for piece in pieces if piece.x > right]]
+        return []
 
     def _columns(self, piece: Text) -> range:
         """More than one, if it runs across a divider."""
@@ -45,33 +58,73 @@ class Grid:
     def _in_header(self, line: Sequence[Text]) -> bool:
         return any(header.top < line[0].y < header.bottom for header in self.signs.headers)
 
+    def _second_number(self, above: Sequence[Text], below: Sequence[Text]) -> bool:
+        cells = self._filled(above)
+        return any(is_number(says) and is_number(cells.get(column, "")) for column, says in self._filled(below).items())
+
+    def _in_column(self, column: int, lines: Sequence[Sequence[Text]]) -> list[list[Text]]:
+        return [own for line in lines if (own := [piece for piece in line if list(self._columns(piece)) == [column]])]
+
+    def _could_wrap(self, row: Sequence[Sequence[Text]], bundle: Sequence[Sequence[Text]], column: int) -> bool:
+        """Whether the next word would not have fitted on the line above."""
+        above, below = self._in_column(column, row), self._in_column(column, bundle)
+        if not (above and below) or is_number(above[-1][0].text):
+            return False
+        widest = max(own[-1].bounds().right - own[0].bounds().left for own in self._in_column(column, self.lines))
+        word = below[0][0].width * (len(below[0][0].text.split()[0]) + 1) / len(below[0][0].text)
+        return above[-1][-1].bounds().right - above[-1][0].bounds().left + word > widest
+
+    def _reads_on(self, row: Sequence[Sequence[Text]], says: str, column: int) -> bool:
+        """In lower case after a cell that starts with a capital, as others in its column do."""
+        first = self._in_column(column, row)[0][0].text
+        capitals = sum(own[0].text[0].isupper() for own in self._in_column(column, self.lines[1:]))
+        return says[0] == "(" or (
+            says[0].islower() and ((first[0].isupper() and capitals > 0) or first.count(" ") > 1 or first[-1] == "-")
+        )
+
     def _joins(self, row: list[list[Text]], bundle: list[list[Text]], leading: float | None, ruled: bool) -> bool:
         """Whether some lines go on with the row above them."""
         upper, lower, drop = row[-1], bundle[0], bundle[0][0].y - row[-1][0].y
-        above, below = (self._filled([piece for line in own for piece in line]) for own in (row, bundle))
-        if self._ruled(upper, lower, 0.12):
+        earlier, later = ([piece for line in own for piece in line] for own in (row, bundle))
+        above, below = self._filled(earlier), self._filled(later)
+        if self._ruled(upper, lower, 0.12) or self._second_number(earlier, later):
             return False
         if ruled:
-            return not any(is_number(says) and is_number(above.get(column, "")) for column, says in below.items())
+            return True
         if any(len(self._columns(piece)) > 1 for piece in (*upper, *lower)):
             return False
+        together = any(own.top < upper[0].y and lower[0].y < own.bottom for own in self.signs.rows)
+        wrapped = all(self._could_wrap(row, bundle, column) for column in below)
         if row[0] is self.lines[0] and self._in_header(lower) and not any(map(is_number, below.values())):
-            return len(below) < len(self.dividers) + 1 or any(
-                own.top < upper[0].y and lower[0].y < own.bottom for own in self.signs.rows
+            return together or (
+                len(below) <= len(self.dividers) and not (0 in above and 0 in below and below[0][0].isupper())
             )
         if any(is_number(says) and column in above for column, says in below.items()):
             return False
         if leading:
             return drop < leading
-        wrapped = all(column in above and not is_number(above[column]) for column in below)
-        if not wrapped or len(below) > len(self.dividers):
+        if not wrapped:
             return False
-        together = any(own.top < upper[0].y and lower[0].y < own.bottom for own in self.signs.rows)
+        boxed = bool(upright_rules(self.signs, self.box)) and len(self.signs.level_rules) > 3
+        reads_on = [self._reads_on(row, says, column) for column, says in below.items()]
+        partial = len(below) <= len(self.dividers)
         return (
-            together
-            or all(says[0].islower() or says[0] == "(" for says in below.values())
-            or (0 not in below and all(" " in above[column] for column in below))
+            2 * sum(reads_on) > len(reads_on)
+            or (any(reads_on) and (boxed or together))
+            or (partial and (together or (0 not in below and all(" " in above[column] for column in below))))
         )
+
+    def _bundles(self, lines: list[list[Text]]) -> list[list[list[Text]]]:
+        """Lines that stand half a line off are one row, unless they bring a column a second number."""
+        for last in range(1, len(lines)):
+            for first in reversed(range(last)):
+                if self._second_number(lines[first], lines[last]):
+                    cut = max(
+                        range(last, first, -1),
+                        key=lambda n: round((lines[n][0].y - lines[n - 1][0].y) / self.height, 1),
+                    )
+                    return [lines[:cut], *self._bundles(lines[cut:])]
+        return [lines]
 
     def _leading(self) -> float | None:
         """A drop from line to line that parts rows from wrapped lines, if the two are set differently."""
@@ -92,6 +145,7 @@ class Grid:
         for upper, lower in pairs:  # cells that are centred beside a wrapped one stand half a line off
             bundles += [] if lower[0].y - upper[0].y < 1.2 * self.height and not self._ruled(upper, lower) else [[]]
             bundles[-1].append(lower)
+        bundles = [part for bundle in bundles for part in self._bundles(bundle)]
         leading, rows = self._leading(), bundles[:1]
         rules = sum(self._ruled(*pair) for pair in pairs)
         ruled = rules > 1 and rules + 1 >= 0.7 * sum(len(line) > max(len(self.dividers), 1) for line in self.lines)
@@ -100,16 +154,29 @@ class Grid:
             rows[-1] += bundle
         return [[piece for line in row for piece in line] for row in rows]
 
-    def _under(self, piece: Text) -> range:
-        """The columns that a heading spans: by a short rule below it, by the network's word, or by its own width."""
+    def _under(self, piece: Text, row: Sequence[Text], below: Sequence[str]) -> range:
+        """The columns that a heading spans: by a short rule or a repeat below it, its place, or the network's word."""
         rules = [
             r
             for r in self.signs.level_rules
             if 0 < r.top - piece.y < 2 * self.height and r.width < 0.9 * self.box.width
         ]
+        edges = [self.box.left, *self.dividers, self.box.right]
+        middles = [(a + b) / 2 for a, b in pairwise(edges)]
+        tier = [other for other in row if self._columns(other).stop > 1]
+        nearest = [
+            n for n, x in enumerate(middles) if n and min(tier or row, key=lambda other: abs(other.x - x)) is piece
+        ]
+        shared = [Box(edges[nearest[0]], 0, edges[nearest[-1] + 1], 0)] if nearest[1:] and piece in tier else []
+        centred = [
+            box
+            for box in shared
+            if abs((box.left + box.right) / 2 - piece.x) < 0.15 * box.width
+            or (abs(box.left - piece.bounds().left) < 0.5 * box.width / len(nearest) and tier[1:])
+            or list(below[1:]) == [below[n] for n in nearest] * len(tier)
+        ]
         spans = [s for s in self.signs.spans if s.top < piece.y < s.bottom]
-        middles = [(a + b) / 2 for a, b in pairwise([self.box.left, *self.dividers, self.box.right])]
-        for box in (box for box in (*rules, *spans) if box.left < piece.x < box.right):
+        for box in (box for box in (*rules, *centred, *spans) if box.left < piece.x < box.right):
             if covered := [
                 column for column, x in enumerate(middles) if box.left - self.height < x < box.right + self.height
             ]:
@@ -117,17 +184,27 @@ class Grid:
         return self._columns(piece)
 
     def _header_rows(self, rows: Sequence[Sequence[Text]], cells: Sequence[Sequence[str]]) -> int:
-        """The first row is one unless it has numbers as the second has, with nothing to set it apart."""
-        numeric = [{column for column, says in enumerate(row) if column and is_number(says)} for row in cells]
-        heads = [
-            self._in_header(row) and not (n and numeric[n] and all(cells[n - 1][1:])) for n, row in enumerate(rows)
-        ]
-        like_the_rest = numeric[0] and numeric[0] >= numeric[1] and not self._ruled(rows[0], rows[1])
-        return min(max([*heads, False].index(False), int(not like_the_rest)), len(rows) - 1)
+        """The first row is one unless its numbers are like the second's. A further one is under a row with gaps."""
+        shapes = [[re.sub(r"^(19|20)\d\d$", "year", says) for says in row[1:]] for row in cells[:2]]
+        like_the_rest = any(map(is_number, shapes[0])) and all(
+            is_number(a) == is_number(b) for a, b in zip(*shapes, strict=True) if a and b
+        )
+        if like_the_rest and not (self._in_header(rows[0]) or self._ruled(rows[0], rows[1])):
+            return 0
+        count = 1
+        while count < len(rows) - 1 and not all(cells[count - 1][1:]):
+            worded = not any(is_number(says) for says in cells[count][1:]) and sum(map(bool, cells[count][1:])) > sum(
+                map(bool, cells[count - 1][1:])
+            )
+            if not (self._in_header(rows[count]) or worded):
+                break
+            count += 1
+        return count
 
     def _doubts(self, row: Sequence[Text]) -> list[Box]:
-        """Text that runs into the next cell, and two things in one."""
+        """Text that runs into the next cell, two things in one, and fractions."""
         across = [piece.bounds() for piece in row if row[1:] and self._columns(piece)[1:]]
+        across += [piece.bounds() for piece in row if _STACKED.search(piece.text)]
         together = [
             (a, b)
             for a, b in pairwise(row)
@@ -138,6 +215,12 @@ class Grid:
             for a, b in together
             if b.bounds().left - a.bounds().right > 4 * self.height
             or (is_number(a.text) and b.text[:1].isdigit() and a.text[-1] != "±")
+        ]
+        numbers = [piece for piece in row if is_number(piece.text)]
+        two += [
+            (a, b)
+            for a, b in combinations(numbers, 2)
+            if self._columns(a) == self._columns(b) and abs(a.y - b.y) > self.height and "(" not in b.text
         ]
         return across + [Box.enclosing([a.bounds(), b.bounds()]) for a, b in two]
 
@@ -150,8 +233,8 @@ class Grid:
             return title, None, []
         cells = [[own.get(column, "") for column in range(len(self.dividers) + 1)] for own in map(self._filled, rows)]
         headed = self._header_rows(rows, cells)
-        for row, says in zip(rows[: max(headed - 1, 0)], cells, strict=False):
+        for row, (says, below) in zip(rows, pairwise(cells[:headed]), strict=False):
             for piece in row:
-                for column in self._under(piece):
+                for column in self._under(piece, row, below):
                     says[column] = says[column] or says[self._columns(piece).start]
         return title, Table(cells, headed), [box for row in rows[max(headed - 1, 0) :] for box in self._doubts(row)]

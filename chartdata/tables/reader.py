@@ -45,44 +45,50 @@ class TableReader:
         ink = page_ink(grey := cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
         return read_texts(self.reader, grey, lines_of_text(ink, letter_height(ink)))
 
-    def _chart(self, picture: np.ndarray, pieces: Sequence[Text], others: Sequence[Text], skew: Skew) -> Chart | None:
+    def _grids(self, picture: np.ndarray, pieces: Sequence[Text]) -> list[tuple[Grid, Box]]:
         height, whole = pieces[0].height, Box(0, 0, *picture.shape[1::-1])
         box = Box(*map(round, Box.enclosing((piece.bounds() for piece in pieces), 0.7 * height).within(whole)))
         shift = np.array([[1, 0, box.left], [0, 1, box.top], [0, 0, 1]])
         ink = page_ink(picture[int(box.top) : int(box.bottom), int(box.left) : int(box.right)])
         level, upright = ([rule.mapped(shift) for rule in own] for own in rules(ink, height))
         grid = Grid(by_line(pieces), Signs(level, upright, *self.networks.structure(picture, box)))
-        title, table, doubts = grid.read()
+        return [own for half in grid.halves() if half for own in self._grids(picture, half)] or [(grid, box)]
+
+    def _chart(self, grid: Grid, box: Box, whole: Box, others: Sequence[Text], skew: Skew, sure: bool) -> Chart | None:
+        pieces, (title, table, doubts) = [piece for line in grid.lines for piece in line], grid.read()
         if not table:
             return None
         doubts += [text.bounds() for text in set(others) - set(pieces) if grid.box.holds(text.x, text.y)]  # left out
         cells = [Box.enclosing(piece.bounds() for piece in row) for row in grid.rows()]
         evidence = Evidence(
-            picture.shape[1],
-            len(picture),
+            int(whole.width),
+            int(whole.height),
             {OTHER: 1.0},
             box,
             skew=skew,
-            panel=Box.enclosing([box], height).within(whole),
+            panel=Box.enclosing([box], grid.height).within(whole),
         )
         evidence.texts = [replace(piece, role="other") for piece in pieces]
         evidence.x_ticks = [Spot(x, box.top) for x in grid.dividers]
         evidence.y_ticks = [Spot(box.left, (row.top + row.bottom) / 2) for row in cells]
         issues, source = _issues(doubts, pieces, grid.box), Source(box=box)
+        if not (sure or grid.signs.level_rules):
+            issues.append(Issue("table_unsure", "With no caption and no rules, this may be no table.", grid.box))
+        if table.is_ambiguous:
+            issues.append(Issue("ambiguous_numbers", "Points were read as decimal, but may mark thousands.", grid.box))
         chart = Chart(chart_type="table", status="check" if issues else "ok", issues=issues, source=source, table=table)
         return replace(chart, title=title, evidence=evidence, weights=self.networks.fingerprints)
 
     def _tables(self, picture: np.ndarray, pieces: Sequence[Text], charts: Sequence[Box], skew: Skew) -> list[Chart]:
         pieces = [piece for piece in pieces if not any(box.holds(piece.x, piece.y) for box in charts)]
         blocks = tables_among(pieces, self.networks.tables(picture)) if pieces[3:] else []
-        return [chart for block in blocks if (chart := self._chart(picture, block, pieces, skew))]
+        whole = Box(0, 0, *picture.shape[1::-1])
+        grids = [(grid, box, sure) for block, sure in blocks for grid, box in self._grids(picture, block)]
+        return [chart for grid, box, sure in grids if (chart := self._chart(grid, box, whole, pieces, skew, sure))]
 
     def on_leaf(self, leaf: Leaf, charts: Sequence[Box]) -> list[Chart]:
         """Another program's OCR under a scan is taken as it is, but not as exact."""
-        side, written = (
-            max(leaf.box.width, leaf.box.height),
-            leaf.phrases and not (leaf.is_scan and not leaf.phrases[20:]),
-        )
+        side, written = max(leaf.box.width, leaf.box.height), leaf.is_written
         region = leaf.pdf.whole(SIDE if written else min(READING_HEIGHT * side / leaf.letter, MOST_SIDE))
         picture = straightened(leaf.cut(region), leaf.skew)
         matrix = straightening(region.size, leaf.skew)[0] @ region.matrix()

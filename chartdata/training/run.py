@@ -43,7 +43,7 @@ BOXED: dict[str, Sequence[str]] = {  # the classes that a detector has of itself
     "series": ["marker"],
     "plot-area": PlotAreaTask.kind.Config().labels,
     "page": PageTask.kind.Config().labels,
-    "table-detection": ["table"],
+    "table-detection": ["table", "table_rotated"],
     "table-structure": ["table", "table_column", "table_row", "table_column_header"],
 }
 

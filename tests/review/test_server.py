@@ -17,10 +17,11 @@ from PIL import Image
 import chartdata
 from chartdata.batch.job import Job
 from chartdata.benetech.annotations import read_answer
-from chartdata.chart import Chart, Source
+from chartdata.chart import Chart, Region, Source
 from chartdata.corrections import Corrections
 from chartdata.evidence import Box
 from chartdata.io.inputs import gather
+from chartdata.pages import page_ranges
 from chartdata.review.desk import Desk
 from chartdata.review.edits import Entitle
 from chartdata.review.history import changing
@@ -264,9 +265,20 @@ def panels(*boxes):
 def test_a_corrected_panel_is_kept_however_a_new_run_cuts_the_figure(corrections, boxes, titles):
     with changing(corrections, panels(Box(0, 0, 100, 99), Box(100, 0, 200, 99))[1]) as history:
         history.make(Entitle(kind="title", of="chart", says="Right"))
-    assert [(chart.chart, chart.title) for chart in corrections.applied(panels(*boxes) * 2)] == [
-        *enumerate(titles, 1)
-    ] * 2
+    assert [
+        (chart.chart, chart.title) for chart in corrections.applied(corrections.restored(panels(*boxes) * 2, []))
+    ] == [*enumerate(titles, 1)] * 2
+
+
+def test_a_corrected_chart_on_a_page_that_now_yields_nothing_is_kept_if_that_page_was_read(corrections):
+    (chart,) = panels(Box(0, 0, 9, 9))
+    on = [replace(chart, source=replace(chart.source, page=n, region=Region(Box(0, 0, 9, 9), (9, 9)))) for n in (2, 3)]
+    with changing(corrections, on[0]) as history:
+        history.make(Entitle(kind="title", of="chart", says="Kept"))
+    nothing = Chart("a", status="unsupported", source=Source(sha256="0", page=3))
+    for read, pages, titles in (([on[1]], "1-", ["Kept", ""]), ([on[1]], "3", [""]), ([nothing], "1-", ["Kept"])):
+        assert [own.title for own in corrections.restored(read, page_ranges(pages))] == titles
+    assert len(list(corrections.applied([on[1]]))) == 1  # saved results may be a chosen few
 
 
 def test_a_corrections_file_that_cannot_be_used_stops_the_run_and_is_left_alone(corrections, tmp_path, run):

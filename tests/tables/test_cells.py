@@ -37,7 +37,7 @@ def read(pieces, **signs):
 )
 def test_every_cell_of_an_unruled_table_is_found(numbers, pitch):
     rows = [ROWS[0], *(["Site a", *own] for own in numbers)]
-    (block,) = tables_among(placed(rows, pitch=pitch), [])
+    ((block, _),) = tables_among(placed(rows, pitch=pitch), [])
     _, table, doubts = read(block)
     assert (table.cells, table.header_rows, doubts) == (rows, 1, [])
 
@@ -50,7 +50,7 @@ def test_a_table_is_told_from_its_caption_and_the_prose_around_it():
         piece(PROSE, 0, 54),
     ]
     for detected in ([], [(Box(0, -20, 140, 30), 0.99)]):  # which takes in the caption and cuts a column off
-        (block,) = tables_among([*around, *placed(ROWS)], detected)
+        ((block, _),) = tables_among([*around, *placed(ROWS)], detected)
         assert read(block)[1].cells == ROWS
 
 
@@ -59,7 +59,7 @@ def test_lists_contents_and_code_are_no_tables():
     code = [
         Text(x, 12 * n, width=6 * len(says), height=7, text=says)
         for n in range(5)
-        for x, says in ((20, "mill"), (80, "fit"), (140, "7"))
+        for x, says in ((20, ("mill", "warm")[n % 2]), (80, "fit"), (140, "7"))
     ]
     for pieces in (contents, code, placed([["•", "Fen"], ["•", "Bog"], ["•", "Heath"]])):
         assert not tables_among(pieces, [])
