@@ -88,6 +88,12 @@ class Leaf:
     def shapes(self) -> list[Shape]:
         return self.pdf.shapes()
 
+    def _is_a_line_sample(self, shape: Shape) -> bool:
+        box = shape.box
+        beside = Box(box.left - box.width, box.top, box.right + box.width, box.bottom)
+        level = shape.steps < 4 and box.width > 2 * box.height
+        return level and any(beside.shared_with(text.bounds()) for text in self.phrases)
+
     def has_only_curves(self, box: Box) -> bool:
         """Whether a chart is drawn with a long path, and with nothing small in its middle that could be a point."""
         middle = Box(
@@ -103,9 +109,8 @@ class Leaf:
             for shape in self.shapes
             if box.shared_with(shape.box) > 0.5 * shape.box.area and middle.shared_with(Box.enclosing([shape.box], 0.1))
         ]
-        points = [
-            shape for shape in own if max(shape.box.width, shape.box.height) < 0.06 * box.width or shape.pieces > 5
-        ]
+        small = [one for one in own if max(one.box.width, one.box.height) < 0.06 * box.width or one.pieces > 5]
+        points = [shape for shape in small if not self._is_a_line_sample(shape)]
         glyphs = [text for text in self.phrases if middle.holds(text.x, text.y) and len(set(text.text) - {" "}) == 1]
         return not (points or glyphs) and any(shape.steps > 8 and shape.box.width > 0.3 * box.width for shape in own)
 

@@ -1,8 +1,9 @@
-"""Legend entries: a sample with its name to the right, in one line or several."""
+"""Legend entries: a sample with its name beside it, in one line or several."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -10,6 +11,8 @@ from scipy.sparse.csgraph import connected_components
 from chartdata.evidence import SURE, Box, Evidence, Sample, Text, rgb
 from chartdata.geometry.runs import centred_runs
 from chartdata.geometry.titles import joined
+
+Placed = TypeVar("Placed", Sample, Text)
 
 
 @dataclass(frozen=True)
@@ -122,8 +125,7 @@ def _is_hatching(text: Text, samples: Sequence[Sample]) -> bool:
     return scrap and any(math.dist(place, (text.x, text.y)) < 1.5 * text.height for place in hatched)
 
 
-def legend_entries(evidence: Evidence) -> list[Entry]:
-    """Down each column, from the left."""
+def _samples_first(evidence: Evidence) -> list[Entry]:
     legible = [text for text in evidence.texts if not _is_hatching(text, evidence.legend_samples)]
     evidence = replace(evidence, texts=legible, legend_samples=_plausible(evidence))
     entries = _named(evidence)
@@ -149,3 +151,20 @@ def legend_entries(evidence: Evidence) -> list[Entry]:
     _, blocks = connected_components(np.array([[_adjacent(a, b) for b in entries] for a in entries]), directed=False)
     merits = np.bincount(blocks, [e.sample.score * (1 + (e.lines[0].role == "legend")) for e in entries])
     return [entry for entry, block in zip(entries, blocks, strict=True) if merits[block] >= 0.75 * merits.max()]
+
+
+def _mirrored(placed: Placed) -> Placed:
+    return replace(placed, x=-placed.x)
+
+
+def _names_first(evidence: Evidence) -> list[Entry]:
+    """As gnuplot has them, which is the usual legend seen in a mirror."""
+    samples = [_mirrored(sample) for sample in evidence.legend_samples if sample.score >= SURE]
+    names = [_mirrored(text) for text in evidence.texts_in_role("legend")]
+    found = _samples_first(replace(evidence, texts=names, legend_samples=samples, legend=None))
+    return [Entry(_mirrored(entry.sample), tuple(map(_mirrored, entry.lines))) for entry in found]
+
+
+def legend_entries(evidence: Evidence) -> list[Entry]:
+    """Down each column."""
+    return max(_samples_first(evidence), _names_first(evidence), key=len)

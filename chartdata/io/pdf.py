@@ -87,13 +87,16 @@ class PdfPage:
         shown = [math.degrees(raw.FPDFText_GetCharAngle(self.text, n)) + self.page.get_rotation() for n in places]
         if sum(abs((angle + 180) % 360 - 180) < 5 for angle in shown) >= 0.3 * len(shown):
             return 0
-        inner = [text for text in phrases(self.glyphs()) if self.box.holds(text.x, text.y, -MARGIN * self.box.width)]
+        texts = list(phrases(self.glyphs()))
+        inner = [text for text in texts if self.box.holds(text.x, text.y, -MARGIN * self.box.width)]
         letters = Counter[float]()
         for text in inner:
             letters[text.angle] += len(text.text)
         angle, count = letters.most_common(1)[0] if letters else (0, 0)
         own = [text.text for text in inner if text.angle == angle]
         written = sum(len(says) > 60 for says in own) > 1 or any(_CAPTION.match(says) for says in own)
+        if not written and sum(not text.angle for text in texts) > 2:
+            return 0
         return int(angle) if not angle % 90 and count > (0.6 if written else 0.95) * letters.total() > 20 else 0
 
     def _to_page(self) -> np.ndarray:

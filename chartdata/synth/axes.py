@@ -82,6 +82,11 @@ class AxisArt:
             return label
         return label[: max(int(len(label) * room / width) - 2, 3)].rstrip() + "..."
 
+    def cross_at_zero(self, other: "AxisArt") -> None:
+        """Spreadsheets put the categories there, among the marks."""
+        if not self.far_side and other.flipped == (other.direction == "y"):
+            self.crossing = float(other.ruler.share(0))
+
     def crowd(self) -> None:
         """Enlarges level labels until they all but touch, once the plot area is known."""
         pen, pitch = self.look.pen, float(np.abs(np.diff(self.pixel(np.array(self.ruler.ticks)))).min()) * self.every

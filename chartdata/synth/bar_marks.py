@@ -43,6 +43,13 @@ class BarArt(MarkArt):
             paint = Paint(house.choice([BLACK, blend(colour, WHITE, 0.5), grey(0.5)]), alpha=house.uniform(0.5, 1))
             self.canvas.markers("o", [(x, y) for x, y in places], house.uniform(2.5, 6), paint)
 
+    def _density(self, tops: np.ndarray) -> None:
+        """A curve over a histogram. It is not a series."""
+        xs = np.linspace(*self.along.area.span("x"), 60)
+        weights = np.exp(-(((xs[:, None] - tops[:, 0]) / (tops[1, 0] - tops[0, 0])) ** 2))
+        stroke = Stroke(self.dice.choice([self.look.pen.colour, self.look.palette[1]]), self.dice.uniform(0.7, 2.2))
+        self.canvas.line(np.column_stack([xs, weights @ tops[:, 1] / weights.sum(1)]), stroke)
+
     def draw_series(self, index: int, series: TrueSeries) -> Sample:
         house, table, ruler, palette = self._house("bars"), self.table, self.table.across, self.look.palette
         share = 1.0 if table.histogram or house.chance(0.05) else house.triangular(0.25, 0.95, 0.75)
@@ -67,6 +74,8 @@ class BarArt(MarkArt):
             series.marks.append(mark)
             self._raw_points(mark.at, mark.size, series.colour)
             self.decorate(mark, position + shift, end, 2)
+        if table.histogram and house.chance(0.35):
+            self._density(np.array([mark.at for mark in series.marks]))
         return self.swatch(paints[0])
 
 

@@ -58,13 +58,16 @@ def draw_chart(dice: Dice, look: Look, kind: str) -> Canvas | None:
     along, across = (y, x) if turned else (x, y)
     across.hidden = dice.chance({"dot": 0.45, "scatter": 0, "line": 0.02}.get(kind, 0.05))
     along.unlabelled = kind == "vertical_bar" and look.name in JOURNALS and not table.histogram and dice.chance(0.07)
+    if table.along.scale == "category" and table.across.low < 0 < table.across.high and dice.chance(0.5):
+        along.cross_at_zero(across)
     names, second = table.names, None
     if table.second and not y.far_side:
         tinted = replace(look.pen, colour=look.palette[len(names)]) if dice.chance(0.4) else look.pen
         its_look = replace(look, pen=tinted, title_pen=tinted, spines="both")
         second = AxisArt(dice, its_look, table.second.across, "y", height * 0.62, width * 0.3, far=True)
         names = names + table.second.names
-    legend = LegendArt(dice, look, names, width, kind == "line") if dice.chance(0.8 if names[1:] else 0.1) else None
+    named = dice.chance(0.8 if names[1:] else 0.18)
+    legend = LegendArt(dice, look, names, width, kind == "line") if named else None
     title_pen = look.title_pen.scaled(dice.uniform(1, 2.2 if look.name == "random" else 1.7))
     titled = 0.3 if look.name in JOURNALS or look.name == "web" else 0.65
     title = wrap(title_pen, text.phrase(dice, dice.randint(1, 9)), width * 0.9)[:2] if dice.chance(titled) else []

@@ -23,6 +23,8 @@ class LegendArt:
         limit = size * dice.uniform(6, 10) if dice.chance(0.3) and self.place != "ends" else width * 0.4
         self.blocks = [wrap(self.pen, name, limit)[:4] for name in names]
         self.indent = size * (dice.uniform(2.7, 3.4) if lines or look.name == "matplotlib" else dice.uniform(1.1, 2.9))
+        self.names_first = self.place == "inside" and dice.chance(0.22)  # as in gnuplot
+        self.indent = size * dice.uniform(2.7, 4.6) if self.names_first else self.indent
         self.spacing = size * dice.uniform(0.05, 0.7)
         gap = size * dice.uniform(0.1, 1)
         self.widths = [self.indent + max(map(self.pen.width, block)) + gap for block in self.blocks]
@@ -55,7 +57,7 @@ class LegendArt:
         if self.place == "ends":
             return self._at_the_ends(canvas)
         box, size = Box(left, top, left + self.width, top + self.height), self.pen.size
-        if self.dice.chance(0.45):
+        if self.dice.chance(0.15 if self.names_first else 0.45):
             canvas.box(box, Paint(self.look.paper, Stroke(blend(self.pen.colour, self.look.paper, self.dice.random()))))
         if self.heading:
             canvas.text(self.pen, self.heading, left + 4, top + size * 0.9, "other", anchor=-1)
@@ -63,7 +65,8 @@ class LegendArt:
         for index, (block, sample) in enumerate(zip(self.blocks, samples, strict=True)):
             row, column = divmod(index, self.columns)
             x, y = left + sum(self.widths[:column]), top + sum(self.heights[:row]) + self.heights[row] / 2
-            sample(x + self.indent / 2, y)
-            canvas.scene.legend_samples.append((x + self.indent / 2, y))
-            canvas.lines(self.pen, block, x + self.indent, y, "legend", anchor=-1)
+            x, way = (x + self.widths[column], -1) if self.names_first else (x, 1)
+            sample(x + way * self.indent / 2, y)
+            canvas.scene.legend_samples.append((x + way * self.indent / 2, y))
+            canvas.lines(self.pen, block, x + way * self.indent, y, "legend", anchor=-way)
         canvas.scene.legend = box

@@ -36,7 +36,7 @@ class PointArt(MarkArt):
     def place(self, index: int, series: TrueSeries, size: float) -> None:
         positions, values = self.table.series[index]
         series.marks = [self.mark(position, value, size) for position, value in zip(positions, values, strict=True)]
-        if len(positions) <= 25:
+        if len(positions) <= 25 and not self.table.bare:
             for mark, position, value in zip(series.marks, positions, values, strict=True):
                 self.decorate(mark, position, value, size / 2)
 
@@ -113,12 +113,18 @@ class LineArt(PointArt):
 
     def draw_series(self, index: int, series: TrueSeries) -> Sample:
         dice, house, (positions, values) = self.dice, Dice("lines", str(self.error)), self.table.series[index]
-        marked = len(positions) < 45 and house.chance(0.85 if self.look.name in JOURNALS else 0.45)
+        bare, stepped = self.table.bare, self.table.stepped
+        marked = len(positions) < 45 and not bare and house.chance(0.85 if self.look.name in JOURNALS else 0.45)
         glyph = self.glyph(index, series) if marked and dice.chance(0.93) else None
         width = min(house.log_uniform(0.8, 3.6), max(glyph.size / 2.2, 0.8) if glyph else 9)
         stroke = Stroke(series.colour, width, dice.choice(DASHES) if dice.chance(0.25) else ())
         path = vertices = np.column_stack([self.along.pixel(positions), self.across.pixel(values)])
-        if house.chance(0.2):
+        if bare and index and house.chance(0.7):  # told apart by their dashes, and by colour only now and then
+            series.colour = self.canvas.scene.series[0].colour if house.chance(0.5) else series.colour
+            stroke = Stroke(series.colour, width, dice.choice([(), (4, 4), (5, 3), (1, 3), (1, 3, 4, 3), *DASHES[:3]]))
+        if stepped:
+            path = np.column_stack([path[:, 0].repeat(2)[1:], path[:, 1].repeat(2)[:-1]])
+        elif house.chance(0.2) and not bare:
             knots = np.arange(len(path))
             path = PchipInterpolator(knots, path)(np.linspace(0, knots[-1], knots[-1] * 6 + 1))
         if len(self.table.series) == 1 and dice.chance(0.05):

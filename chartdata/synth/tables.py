@@ -22,6 +22,8 @@ class Table:
     names: list[str] = field(default_factory=list)
     stacked: bool = False
     histogram: bool = False
+    bare: bool = False  # lines that are computed, and so have no markers
+    stepped: bool = False
     curves: list[tuple[np.ndarray, np.ndarray]] = field(default_factory=list)  # the model behind each series of points
     groups: list[str] = field(default_factory=list)  # the names of equal panels side by side
     second: "Table | None" = None  # lines against a second value axis
@@ -78,8 +80,28 @@ def _scatter(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Tab
     return Table("scatter", along, across, series)
 
 
+def _family(dice: Dice, along: Ruler, across: Ruler, count: int) -> Table:
+    """Smooth functions or survival curves, often between their confidence limits."""
+    stepped, family = dice.chance(0.45), dice.choice(["sigmoid", "saturation", "decay", "decay", "power"])
+    limits, start, series = count < 3 and dice.chance(0.4), dice.uniform(0, 0.05), []
+    steps, alike = round(dice.log_uniform(7, 130)), dice.choice([0, 0.5, 0.8])
+    shared = trends.law(dice, family)
+    for _ in range(count):
+        x = np.append(0, np.sort(dice.numpy.beta(1, 1.5, steps))) if stepped else np.linspace(0, 1, 80)
+        x = start + x / x[-1] * (dice.uniform(0.7 if stepped else 0.93, 0.97) - start)
+        y = alike * shared(x) + (1 - alike) * trends.law(dice, family)(x)
+        if not stepped and family == "power":
+            y = trends.within(dice, np.sin(x * dice.log_uniform(1.5, 14) + dice.uniform(0, 6)) / 2 + 0.5)
+        spread = dice.uniform(0.03, 0.15) * (x + 0.05 if stepped else 0.5 + 4 * (x - 0.5) ** 2)
+        for side in (0, -1, 1) if limits else (0,):
+            series.append((along.value(x), across.value((y + side * spread).clip(0, 1))))
+    return Table("line", along, across, series, bare=True, stepped=stepped)
+
+
 def _line(dice: Dice, padded: bool, most: tuple[int, int], count: int) -> Table:
     across = number_ruler(dice, padded, most[1])
+    if dice.chance(0.25):
+        return _family(dice, number_ruler(dice, padded, most[0], 0.4), across, count)
     if dice.chance(0.65):
         along = category_ruler(dice, dice.randint(3, max(4, min(most[0] * 2, 22))), dice.choice([0.5, 0.5, 0.2, 0]))
         x = np.array(along.ticks, float)
@@ -175,6 +197,7 @@ def random_table(dice: Dice, kind: str, padded: bool, most: tuple[int, int]) -> 
         table = _line(dice, padded, most, count)
     else:
         table = _dots(dice, most) if kind == "dot" else _bars(dice, kind, most, count)
+    count = len(table.series)
     table.names = [name[:40].strip() for name in text.categories(dice, count)]
     if dice.chance(0.12):  # doses or settings
         step = dice.choice([0.02, 0.1, 0.5, 1, 5, 25])

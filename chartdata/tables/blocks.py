@@ -122,18 +122,22 @@ def _is_contents_or_equations(block: Sequence[Text]) -> bool:
     return all(equated) or any(_LEADER.search(piece.text) for piece in block[::4])
 
 
+def _off_its_table(title: Box, left: float, right: float) -> float:
+    return min(abs(title.left - left), abs(title.left + title.right - left - right) / 2)
+
+
 def _side_by_side(block: list[Text], titles: Sequence[Box]) -> list[list[Text]]:
-    """Two captions on one line have a table each, and those part at the widest gap between the two."""
-    reach = Box.enclosing((piece.bounds() for piece in block), 6 * block[0].height)
-    near = sorted(title for title in titles if reach.shared_with(title))
+    """Two captions on one line have a table each, and those part so that each caption is flush or centred."""
+    box = Box.enclosing(piece.bounds() for piece in block)
+    near = sorted(filter(Box.enclosing([box], 6 * block[0].height).shared_with, titles))
     for left, right in pairwise(near):
-        between = [
-            gap
-            for gap in channels(by_line(block))
-            if (left.left + left.right) / 2 < gap[1] and gap[0] < (right.left + right.right) / 2
+        walls = [
+            (_off_its_table(left, box.left, start) + _off_its_table(right, end, box.right), start)
+            for start, end in channels(by_line(block))
+            if (left.left + left.right) / 2 < end and start < (right.left + right.right) / 2
         ]
-        if between and left.right <= right.left and left.top < right.bottom and right.top < left.bottom:
-            wall = max(between, key=lambda gap: gap[1] - gap[0])[0]
+        if walls and left.right <= right.left and left.top < right.bottom and right.top < left.bottom:
+            _, wall = min(walls)
             parts = [piece for piece in block if piece.x < wall], [piece for piece in block if piece.x > wall]
             return [own for part in map(trimmed, parts) if part for own in _side_by_side(part, titles)]
     return [block]

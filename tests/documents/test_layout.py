@@ -11,7 +11,7 @@ from chartdata.documents.order import reading_order
 from chartdata.evidence import Box
 from chartdata.geometry.text_layer import with_exact_text
 from chartdata.io import pdf
-from chartdata.io.typesetting import phrases
+from chartdata.io.typesetting import Glyph, phrases
 
 
 def layer(content, page="", **options):
@@ -27,6 +27,8 @@ def layer(content, page="", **options):
         (says("10", 20, 20) + says("-3", 31.2, 24, 7), ["10⁻³"]),
         (says("CO", 20, 20) + says("2", 35, 18, 7), ["CO₂"]),
         (says("–5", 20, 20) + says("2010–11", 90, 20), ["-5", "2010–11"]),
+        (says("15", 20, 20) + says("k", 31.2, 24, 7), ["15ᵏ"]),
+        ("".join(says(digit, x + by, 20) for digit, x in (("2", 20), ("0", 25.6)) for by in (0, 0.3)), ["20"]),
     ],
 )
 def test_glyphs_become_phrases(content, found):
@@ -45,6 +47,38 @@ def test_cells_that_all_but_touch_are_apart_where_spaces_are_written():
 def test_a_phrase_is_placed_as_the_page_is_shown(page, place):
     (phrase,) = layer(says("10", 100, 200), page)
     assert (phrase.x, phrase.y, phrase.angle) == pytest.approx(place, abs=0.2)
+
+
+def test_a_ligature_keeps_both_letters_and_a_root_stays_on_its_line():
+    def glyph(letter, x, y=20, top=13):
+        return Glyph(letter, (x, y), 0, 10, Box(x, top, x + 5, 21), Box(x, 10, x + 5, 22))
+
+    assert [own.text for own in phrases([glyph("o", 0), glyph("f", 5), glyph("f", 5)])] == ["off"]
+    assert [own.text for own in phrases([glyph("√", 0, y=12, top=11.6), glyph("2", 5)])] == ["√2"]
+
+
+def turned(text, x, y):
+    return f"BT /F 10 Tf 0 1 -1 0 {x} {y} Tm ({text}) Tj ET\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "".join(turned("United Kingdom", x, 60) for x in range(80, 330, 25))
+        + "".join(says(str(n), 12, 150 + 20 * n) for n in range(5)),
+        says("Fig. 1", 150, 40) + turned("Downloaded from the publisher by a guest on the twelfth of March", 392, 5),
+    ],
+)
+def test_turned_labels_and_a_stamp_do_not_turn_the_page(content):
+    with pdf.opened(written(content), 1) as opened:
+        assert opened.box == (0, 0, 400, 300)
+
+
+def test_only_what_shows_of_a_cropped_picture_counts():
+    picture = "200 0 0 200 50 50 cm BI /W 100 /H 100 /BPC 8 /CS /G ID " + "x" * 10_000 + "\nEI"
+    with pdf.opened(written(f"50 150 200 100 re W n {picture}"), 1) as opened:
+        (raster,) = opened.rasters()
+    assert (raster.box, raster.size) == (pytest.approx((50, 50, 250, 150)), (100, 50))
 
 
 def test_hidden_text_is_not_exact():
@@ -81,6 +115,11 @@ def test_a_text_layer_that_does_not_say_what_is_shown_is_ignored():
     assert with_exact_text(seen, [exact(says, 100, 20 * n) for n, says in enumerate(["BAA", "CAA", "DAA"])]) == seen
 
 
+def test_of_two_labels_in_one_place_the_one_that_shows_is_kept():
+    found = with_exact_text([text("60", 100, 50)], [exact("30", 100, 50), exact("60", 100, 50)])
+    assert [own.text for own in found] == ["60"]
+
+
 LONG = "Figure 2. Growth of the seedlings in every treat-"
 
 
@@ -108,6 +147,12 @@ def test_parts_of_one_figure_share_its_caption_and_a_figure_does_not_take_its_ne
     found = [Caption(Box(0, 215, 200, 222), "Figure 1"), Caption(Box(0, 505, 200, 512), "Figure 3")]
     captioned = Captioned(figures, found, [Box(0, 215, 200, 222), Box(0, 360, 200, 367)], 7)
     assert [captioned.of(box) for box in figures] == ["Figure 1", "Figure 1", "", "Figure 3"]
+
+
+def test_captions_may_all_stand_above():
+    figures = [Box(0, 12, 200, 100), Box(0, 118, 200, 210)]
+    found = [Caption(Box(0, 0, 200, 7), "Figure 1"), Caption(Box(0, 106, 200, 113), "Figure 2")]
+    assert list(map(Captioned(figures, found, [], 7).settled().of, figures)) == ["Figure 1", "Figure 2"]
 
 
 def test_figures_are_read_across_a_wide_figure_and_then_down_each_column():

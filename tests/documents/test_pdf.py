@@ -77,16 +77,23 @@ def test_labels_are_the_text_layers_own(extractor):
     assert chart.y_axis.title == "Δ µg"
 
 
-def test_thin_dashed_curves_are_not_points(extractor):
-    x = np.linspace(0, 10, 50)
-    chart = extractor.extract(
-        drawn(
-            lambda axes: [
-                axes.plot(x, x**2 + by * x, "k", dashes=own, lw=0.6) for by, own in ((0, ()), (3, (5, 6)), (-3, (5, 6)))
-            ]
-        )
-    )
-    assert chart.chart_type == "line"
+def test_thin_dashed_curves_are_not_points_nor_are_their_samples(extractor):
+    def draw(axes):
+        x = np.linspace(0, 10, 50)
+        for by, own in ((0, ()), (3, (5, 6)), (-3, (5, 6))):
+            axes.plot(x, x**2 + by * x, "k", dashes=own, lw=0.6, label=f"Slope {by}")
+        axes.legend(loc=(0.25, 0.55), handlelength=1.5)
+
+    chart = extractor.extract(drawn(draw))
+    assert (chart.chart_type, chart.evidence.type_scores["scatter"]) == ("line", 0)
+
+
+def test_a_stamp_does_not_hide_that_a_page_is_a_scan(extractor, paper):
+    document = pypdfium2.PdfDocument(scanned(paper))
+    stamp = pypdfium2.PdfDocument(written(says("This content was downloaded on a Tuesday. " * 2, 20, 12, 7)))
+    (page := document[0]).insert_obj(stamp.page_as_xobject(0, document).as_pageobject())
+    page.gen_content()
+    assert [chart.caption for chart in extractor.extract_many([saved(document)])] == CAPTIONS
 
 
 def test_a_pdf_without_charts_says_so_once(extractor):

@@ -33,6 +33,15 @@ def test_a_legends_sample_is_not_a_point(found_as_sample):
     assert chart.series[0].name == "Trial"
 
 
+def test_a_sample_may_follow_its_name():
+    evidence = scatter()
+    evidence.markers.append(Marker(435, 60))
+    evidence.texts.append(text("Trial", 390, 60, "legend"))
+    evidence.legend_samples.append(Sample(435, 60))
+    chart = read(evidence)
+    assert (pairs(chart), chart.series[0].name) == ([(1, 10), (3, 30)], "Trial")
+
+
 def test_letters_and_things_outside_the_plot_are_not_points():
     evidence = scatter()
     evidence.texts.append(text("n = 20", 300, 200))

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from chartdata.cells import Table
 from chartdata.evidence import Box, Text
 from chartdata.tables.blocks import tables_among
 from chartdata.tables.columns import Signs, by_line
@@ -112,3 +113,80 @@ def test_a_heading_or_a_sign_that_stands_left_of_its_numbers_makes_no_column(row
 
 def test_two_numbers_in_one_cell_are_in_doubt():
     assert read([*placed(ROWS), piece("9", 113, 12)])[2]
+
+
+def flush_right(rows, rights, top=0):
+    return [
+        piece(says, right - piece(says, 0, 0).width, top + 12 * n)
+        for n, row in enumerate(rows)
+        for says, right in zip(row, rights, strict=False)
+    ]
+
+
+def test_a_triangle_keeps_its_headings_where_they_touch_the_column_before():
+    numbers = [["1.00"], ["0.42", "1.00"], ["0.13", "0.27", "1.00"], ["0.08", "0.55", "0.31", "1.00"]]
+    pieces = [*placed([["A", "B", "C", "D"]], (60, 122, 184, 246)), *placed("ABCD", top=12)]
+    table = read(pieces + flush_right(numbers, (120, 182, 244, 306), 12))[1]
+    assert (table.headings()[1:], table.body[1]) == (["A", "B", "C", "D"], ["B", "0.42", "1.00", "", ""])
+
+
+def test_headings_share_out_the_columns_that_repeat_under_them():
+    rows = [["Age", "Mean", "SD", "Mean", "SD"], ["Old", "71.2", "9.1", "60.4", "8.8"], ["New", "7", "1", "6", "9"]]
+    pieces = [piece("Men", 155, -12), piece("Women", 318, -12), *placed(rows, (0, 90, 180, 260, 345))]
+    assert read(pieces)[1].headings() == ["Age", "Men Mean", "Men SD", "Women Mean", "Women SD"]
+
+
+def test_a_heading_across_a_rule_makes_no_column():
+    rows = [["Region", "2022", "2023"], ["North", "1,204", "1,310"], ["South", "954", "1,022"]]
+    pieces = [piece("Revenue", 160, -12), *placed(rows, (0, 100, 182))]
+    table = read(pieces, upright_rules=[Box(97, -18, 98, 30), Box(178, -6, 179, 30)], headers=[Box(0, -18, 220, 6)])[1]
+    assert table.body == rows[1:]
+
+
+def test_a_label_between_two_rows_does_not_join_their_numbers():
+    rows = [["Set", "Model", "Score"], ["", "Deep", "99.1"], ["", "Flat", "97.8"]]
+    table = read([*placed(rows), piece("Digits", 0, 18)])[1]
+    assert [row[1:] for row in table.body] == [["Deep", "99.1"], ["Flat", "97.8"]]
+
+
+def test_a_section_heading_is_a_row_of_its_own():
+    rows = [*ROWS[:2], ["Sites that were drained before the war began"], *ROWS[2:]]
+    ((block, _),) = tables_among(placed(rows), [(Box(-5, -8, 230, 56), 0.99)])
+    assert [row[0] for row in read(block)[1].cells] == [row[0] for row in rows]
+
+
+def test_tables_side_by_side_part_at_their_captions_or_their_frames():
+    both = [*placed(ROWS), *placed(ROWS, (220, 310, 370))]
+    titles = [piece("Table 1. Spring", 40, -16), piece("Table 2. Autumn", 260, -16)]
+    assert [read(block)[1].cells for block, _ in tables_among(titles + both, [])] == [ROWS, ROWS]
+    frames = Signs(
+        [Box(left, 6, left + 190, 7) for left in (-4, 216)], [Box(x, -6, x + 1, 42) for x in (86, 146, 186, 216, 306)]
+    )
+    assert [read(half)[1].cells for half in Grid(by_line(both), frames).halves()] == [ROWS, ROWS]
+
+
+def test_equations_are_no_table_even_if_the_detector_says_so():
+    rows = [[name, "= b + c", f"({n})"] for n, name in enumerate("adgx", 1)]
+    assert not tables_among(placed(rows), [(Box(-5, -8, 180, 44), 0.99)])
+
+
+def test_a_fraction_is_in_doubt():
+    assert read(placed([*ROWS, ["Moor", "3¹₂", "1%"]]))[2]
+
+
+@pytest.mark.parametrize(
+    ("column", "numbers"),
+    [
+        (["15ᵏ", "12*", "7"], [15, 12, 7]),
+        (["2B", "3", "4"], [None, 3, 4]),
+        (["2k", "3k", "40"], [2000, 3000, 40]),
+        (["1,5", "12,25", "3"], [1.5, 12.25, 3]),
+        (["1,500", "(12)", "3"], [1500, None, 3]),
+    ],
+)
+def test_the_numbers_in_a_column(column, numbers):
+    assert [row[1] for row in Table([["Site", cell] for cell in column], 0).numbers()] == numbers
+
+
+def test_points_that_may_mark_thousands_are_ambiguous():
+    assert [Table([["a", "2.571"], ["b", other]], 0).is_ambiguous for other in ("419", "0.419")] == [True, False]
