@@ -84,10 +84,8 @@ def extract(
         raise UsageError("--resume needs the -o of the job that was stopped")
     if ray_address and engine != "ray":
         raise UsageError("--ray-address needs --engine ray")
-    found, job = (
-        gathered(paths, overlay),
-        Job(route, device, weights, matcha, chart_type, thorough, ocr, workers, pages, tables),
-    )
+    found = gathered(paths, overlay)
+    job = Job(route, device, weights, matcha, chart_type, thorough, ocr, workers, pages, tables)
     if (pages or tables) and all(entry.is_saved for entry in found):
         raise UsageError("--pages and --tables are for PDFs and pictures, not for a .jsonl")
     read: resumable.Engine = partial(cluster.read, address=ray_address) if engine == "ray" else local.read

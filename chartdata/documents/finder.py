@@ -73,6 +73,13 @@ def _paragraphs(leaf: Leaf, rough: Box) -> set[Box]:
     }
 
 
+def _belongs(blot: Box, box: Box, letter: float) -> bool:
+    """A legend's samples beside the chart, and a title centred on it, can stand further off than labels do."""
+    beside = box.top < blot.top and blot.bottom < box.bottom
+    centred = abs(blot.left + blot.right - box.left - box.right) < 0.25 * box.width and blot.width < 0.6 * box.width
+    return Box.enclosing([box], (3 if beside or centred else 1.3) * letter).shared_with(blot) > 0
+
+
 def snapped(find: Find, leaf: Leaf, others: Sequence[Box], captions: Sequence[Caption]) -> Box:
     """The ink that is mostly in the box, and then the labels that stand just outside it."""
     rough, letter, prose = find.box, leaf.letter, _paragraphs(leaf, find.box)
@@ -89,8 +96,7 @@ def snapped(find: Find, leaf: Leaf, others: Sequence[Box], captions: Sequence[Ca
     box = rough if find.raster else box
     spare = [blot for blot in free if _share(blot, limit) > 0.99 and (_share(blot, rough) or not leaf.is_prose(blot))]
     for _ in range(3):
-        reach = Box.enclosing([box], 1.3 * letter)
-        box = Box.enclosing([box, *(blot for blot in spare if reach.shared_with(blot))])
+        box = Box.enclosing([box, *(blot for blot in spare if _belongs(blot, box, letter))])
     for caption in (caption.box for caption in captions if _share(caption.box, box) > 0.5 and not find.raster):
         if caption.top > box.bottom - 0.3 * box.height:  # both are in one frame
             box = box._replace(bottom=caption.top - letter)

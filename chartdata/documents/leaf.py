@@ -88,32 +88,6 @@ class Leaf:
     def shapes(self) -> list[Shape]:
         return self.pdf.shapes()
 
-    def _is_a_line_sample(self, shape: Shape) -> bool:
-        box = shape.box
-        beside = Box(box.left - box.width, box.top, box.right + box.width, box.bottom)
-        level = shape.steps < 4 and box.width > 2 * box.height
-        return level and any(beside.shared_with(text.bounds()) for text in self.phrases)
-
-    def has_only_curves(self, box: Box) -> bool:
-        """Whether a chart is drawn with a long path, and with nothing small in its middle that could be a point."""
-        middle = Box(
-            box.left + 0.2 * box.width,
-            box.top + 0.1 * box.height,
-            box.right - 0.1 * box.width,
-            box.bottom - 0.22 * box.height,
-        )
-        if any(raster.box.shared_with(middle) for raster in self.rasters):
-            return False
-        own = [
-            shape
-            for shape in self.shapes
-            if box.shared_with(shape.box) > 0.5 * shape.box.area and middle.shared_with(Box.enclosing([shape.box], 0.1))
-        ]
-        small = [one for one in own if max(one.box.width, one.box.height) < 0.06 * box.width or one.pieces > 5]
-        points = [shape for shape in small if not self._is_a_line_sample(shape)]
-        glyphs = [text for text in self.phrases if middle.holds(text.x, text.y) and len(set(text.text) - {" "}) == 1]
-        return not (points or glyphs) and any(shape.steps > 8 and shape.box.width > 0.3 * box.width for shape in own)
-
     def is_prose(self, blot: Box) -> bool:
         return 0.7 * self.letter < blot.height < 2.8 * self.letter and blot.width > 16 * self.letter
 

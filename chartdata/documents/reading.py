@@ -9,6 +9,7 @@ import numpy as np
 from chartdata.chart import Chart, Region, Source
 from chartdata.clues import Clues
 from chartdata.documents.captions import TABLE, Captioned, captions
+from chartdata.documents.curves import has_only_curves
 from chartdata.documents.finder import Find, proposed, region_of, snapped
 from chartdata.documents.leaf import Leaf
 from chartdata.documents.order import reading_order
@@ -77,7 +78,7 @@ def _charts(leaf: Leaf, finds: Sequence[Find], read: Reading) -> Iterator[Chart]
         exact = [text for text in leaf.phrases if text.is_exact and region.box.holds(text.x, text.y)]
         picture = leaf.cut(region)
         layer = [own for text in exact if _shows(own := text.mapped(region.matrix()), picture)]
-        clues = Clues(layer, leaf.skew, leaf.has_only_curves(box), partial(is_a_chart, score=find.score))
+        clues = Clues(layer, leaf.skew, has_only_curves(leaf, box), partial(is_a_chart, score=find.score))
         for chart in read(picture, clues):
             yield replace(_placed(chart, region), caption=captioned.of(box))
 
