@@ -8,6 +8,7 @@ from chartdata.numbers import Convention, conventions, parse
 
 _NOTE = re.compile(r"[*†‡ᵃ-ᵛᶜᶠᶻʰ-ʸˡˢˣⁱⁿ]+$")
 _SCALED = re.compile(r"\d ?[kKMBT]$|^-?10[⁰¹²³⁴-⁹⁻]")
+_UNIT = re.compile(r"[^$€£¥₹]*\d ?[KMBT]")  # kelvins, moles, bytes or teslas
 
 
 @dataclass
@@ -25,14 +26,14 @@ class Table:
         return [" ".join(filter(None, dict.fromkeys(own))) or f"Column {number}" for number, own in enumerate(tiers, 1)]
 
     def _read(self, convention: Convention) -> list[list[float | None]]:
-        """A k, an M or a bare power counts only where most of its column has one: it may be a grade or a note."""
+        """A k or a bare power counts only where most of its column has one: it may be a grade or a note."""
         columns = []
         for column in zip(*self.body, strict=True):
             bare = [_NOTE.sub("", cell) for cell in column]
             scaled = [bool(_SCALED.search(cell)) for cell in bare]
             usual = sum(scaled) > max(sum(map(bool, bare)) / 2, 1) and len(set(filter(None, map(parse, bare)))) > 1
             found = [
-                None if "(" in cell or (own and not usual) else parse(cell, convention)
+                None if "(" in cell or (own and not usual) or _UNIT.fullmatch(cell) else parse(cell, convention)
                 for cell, own in zip(bare, scaled, strict=True)
             ]
             columns.append([number.value if number else None for number in found])
@@ -46,9 +47,11 @@ class Table:
 
     @property
     def is_ambiguous(self) -> bool:
-        """As 2.571 is beside 419."""
+        """As 2.571 is beside 419, and 1,200 beside 1,24 in another column."""
+        if (values := self.numbers()) != (points := self._read("point")):
+            pairs = zip(zip(*values, strict=True), zip(*points, strict=True), strict=True)
+            return any(own != other and own.count(None) == other.count(None) for own, other in pairs)
         columns = list(zip(*self.body, strict=True))[1:]
-        mixed = any(
+        return any(
             conventions(own)[0] == "comma" and any(re.fullmatch(r"\d{2,3}", cell) for cell in own) for own in columns
         )
-        return mixed and self.numbers() == self._read("point")

@@ -176,6 +176,10 @@ class Chart:
         return (self.id or "Chart") + (f" ({self.chart})" if self.chart > 1 else "")
 
     @property
+    def page_and_caption(self) -> str:
+        return f"Page {self.source.page}. {self.caption}".strip() if self.source.region else ""
+
+    @property
     def has_values(self) -> bool:
         return bool(self.table) or any(series.marks for series in self.series)
 
@@ -262,14 +266,8 @@ class Chart:
             corner, *names = self.table.headings()
             for (label, *cells), (_, *values) in zip(self.table.body, self.table.numbers(), strict=True):
                 for name, cell, value in zip(names, cells, values, strict=True):
-                    yield shared | {
-                        "series": name,
-                        "x": label,
-                        "y": cell,
-                        "value": value,
-                        "x_title": corner,
-                        "origin": "printed",
-                    }
+                    own: dict[str, Cell] = {"series": name, "x": label, "y": cell, "value": value}
+                    yield shared | own | {"x_title": corner, "origin": "printed"}
         for series, mark in self.in_order():
             yield shared | {
                 "series": series.name,

@@ -43,6 +43,12 @@ def same_place(first: Source, second: Source) -> bool:
     return first.box.shared_with(second.box) > 0.5 * max(first.box.area, second.box.area)
 
 
+def speaks_of(stored: Chart, chart: Chart) -> bool:
+    """What was marked as no chart may still be a table."""
+    denied_as_a_chart = not (stored.chart_type or "table-structure" in stored.weights)
+    return same_place(stored.source, chart.source) and not (chart.table and denied_as_a_chart)
+
+
 def as_named(stored: Chart, chart: Chart) -> Chart:
     source = replace(stored.source, file=chart.source.file, path=chart.source.path, held=chart.source.held)
     return replace(stored, id=chart.id, chart=chart.chart, source=source)
@@ -61,7 +67,8 @@ def _with_the_missed(page: Sequence[Chart], stored: Sequence[Chart]) -> list[Cha
     def stays(chart: Chart) -> bool:
         box = chart.source.box
         covered = None in boxes or (box and sum(box.shared_with(own) for own in boxes if own) > 0.5 * box.area)
-        return any(same_place(own.source, chart.source) for own in stored) or (chart.has_values and not covered)
+        is_something = chart.has_values or chart.source.box or chart.status == "failed"
+        return any(same_place(own.source, chart.source) for own in stored) or bool(is_something and not covered)
 
     return missed + list(filter(stays, page)) if missed else list(page)
 
@@ -114,19 +121,20 @@ class Corrections:
         except sqlite3.Error as error:
             raise ChartdataError(f"the corrections in {self.path} cannot be used: {error}") from None
 
-    def of(self, sha256: str) -> list[Chart]:
+    def of(self, sha256: str, pages: range = range(2**62)) -> list[Chart]:
         if not (sha256 and self.path and os.access(self.path, os.F_OK)):
             return []
         with self.opened() as database:
-            rows = database.execute("SELECT chart FROM corrections WHERE sha256 = ? ORDER BY rowid", [sha256])
+            query = "SELECT chart FROM corrections WHERE sha256 = ? AND page >= ? AND page < ? ORDER BY rowid"
+            rows = database.execute(query, [sha256, pages.start, pages.stop])
             return [jsonl.as_chart(json.loads(saved)) for (saved,) in rows]
 
     def applied(self, charts: Iterable[Chart]) -> Iterator[Chart]:
         """A corrected chart is given as the person left it, whatever this run made of the picture."""
-        for sha256, group in groupby(charts, lambda chart: chart.source.sha256):
-            stored = self.of(sha256)
+        for (sha256, page), group in groupby(charts, lambda chart: (chart.source.sha256, chart.source.page)):
+            stored = self.of(sha256, range(page, page + 1))
             for chart in group:
-                own = next((own for own in stored if same_place(own.source, chart.source)), None)
+                own = next((own for own in stored if speaks_of(own, chart)), None)
                 yield as_named(own, chart) if own and outranks(own, chart) else chart
 
     def restored(self, charts: Iterable[Chart], pages: Sequence[range]) -> Iterator[Chart]:
@@ -139,7 +147,8 @@ class Corrections:
 
         for _, group in groupby(charts, file_of):
             first = next(group)
-            stored = [as_named(own, first) for own in self.of(first.source.sha256) if own.edits and not own.table]
+            corrected = (own for own in self.of(first.source.sha256) if own.edits and own.chart_type and not own.table)
+            stored = [as_named(own, first) for own in corrected]
             stored = [own for own in stored if not own.source.region or any(own.source.page in part for part in pages)]
             found = _restored(chain([first], group), stored) if stored else chain([first], group)  # noqa: B031
             yield from (replace(chart, chart=number) for number, chart in enumerate(found, 1))

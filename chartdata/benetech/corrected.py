@@ -115,7 +115,8 @@ def write(charts: Iterable[Chart], file: BinaryIO) -> None:
             if not (chart.edits and chart.marks and chart.evidence):
                 continue
             readable = re.sub("[^A-Za-z0-9-]+", "_", chart.id)[-60:]
-            if (key := f"{chart.source.sha256[:10]}-{chart.chart}") in written:
+            place = [chart.source.page, *(chart.source.box or ())[:2]]
+            if (key := "-".join([chart.source.sha256[:10], *(f"{number:.0f}" for number in place)])) in written:
                 continue
             written.add(key)
             annotator = _Annotator(chart, chart.evidence)

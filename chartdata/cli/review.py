@@ -2,6 +2,7 @@
 
 import webbrowser
 from contextlib import closing, suppress
+from importlib import import_module
 from pathlib import Path
 from threading import Thread
 from typing import Annotated
@@ -35,10 +36,10 @@ def review(
     from chartdata.review.desk import Desk
     from chartdata.review.server import listening, server
 
-    inputs, job = (
-        gathered(paths) if paths else [],
-        Job(route, device, weights, matcha, chart_type, thorough, ocr, None, pages, tables),
-    )
+    inputs = gathered(paths) if paths else []
+    job = Job(route, device, weights, matcha, chart_type, thorough, ocr, None, pages, tables)
+    if tables:
+        import_module("chartdata.tables.networks")  # so that a missing extra is named here, and not in a thread
     with listening(port) as socket:
         desk = Desk(job, Corrections(corrections or usual_file()), paths or ())
         address = f"http://127.0.0.1:{socket.getsockname()[1]}/{desk.key}/"

@@ -14,6 +14,7 @@ from chartdata.documents.finder import Find, proposed, region_of, snapped
 from chartdata.documents.leaf import Leaf
 from chartdata.documents.order import reading_order
 from chartdata.evidence import SURE, Box, Text
+from chartdata.measure.blots import shows
 from chartdata.models.detections import Detector
 
 Reading = Callable[[np.ndarray, Clues], list[Chart]]
@@ -57,14 +58,6 @@ def _around(leaf: Leaf, boxes: Sequence[Box]) -> list[Text]:
     return found
 
 
-def _shows(text: Text, picture: np.ndarray) -> bool:
-    """Text that is clipped away or painted over is still in the file."""
-    left, top, right, bottom = (max(round(edge), 0) for edge in text.bounds())
-    return (window := picture[top : bottom + 1, left : right + 1]).size > 0 and bool(
-        np.ptp(window, axis=(0, 1)).max() > 30
-    )
-
-
 def _prose(leaf: Leaf, figures: Sequence[Box]) -> list[Box]:
     return [blot for blot in leaf.blots if leaf.is_prose(blot) and not any(blot.shared_with(own) for own in figures)]
 
@@ -77,7 +70,7 @@ def _charts(leaf: Leaf, finds: Sequence[Find], read: Reading) -> Iterator[Chart]
         region = region_of(find, box, leaf)
         exact = [text for text in leaf.phrases if text.is_exact and region.box.holds(text.x, text.y)]
         picture = leaf.cut(region)
-        layer = [own for text in exact if _shows(own := text.mapped(region.matrix()), picture)]
+        layer = [own for text in exact if shows(own := text.mapped(region.matrix()), picture)]
         clues = Clues(layer, leaf.skew, has_only_curves(leaf, box), partial(is_a_chart, score=find.score))
         for chart in read(picture, clues):
             yield replace(_placed(chart, region), caption=captioned.of(box))

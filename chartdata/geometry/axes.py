@@ -12,7 +12,7 @@ from chartdata import numbers
 from chartdata.chart import Axis, Calibration, Issue
 from chartdata.evidence import ACROSS, LABEL_ROLE, NAMES, SURE, Box, Direction, Evidence, Text
 from chartdata.geometry.fit import Fit, fit_scale, tolerance_for
-from chartdata.geometry.given import as_given
+from chartdata.geometry.given import as_given, still_stands
 from chartdata.geometry.labels import aligned_families, positions
 from chartdata.geometry.titles import axis_title
 
@@ -237,8 +237,8 @@ def numeric_axis(evidence: Evidence, direction: Direction, marks: Sequence[float
     axis, issues = _as_labelled(evidence, direction, marks)
     if direction not in evidence.given:
         return axis, issues
-    axis, own = as_given(evidence, direction, axis)
-    return axis, own + [doubt for doubt in issues if doubt.code == "second_axis"]
+    told, own = as_given(evidence, direction, axis)
+    return told, own + [doubt for doubt in issues if still_stands(doubt, evidence.given[direction], axis.calibration)]
 
 
 def _as_labelled(evidence: Evidence, direction: Direction, marks: Sequence[float]) -> tuple[Axis, list[Issue]]:

@@ -12,7 +12,7 @@ from chartdata.geometry.bar_series import bar_series
 from chartdata.geometry.bars import bar_slots, inner_fill
 from chartdata.geometry.dates import date_scale
 from chartdata.geometry.doubts import issue
-from chartdata.geometry.given import as_given
+from chartdata.geometry.given import as_given, still_stands
 from chartdata.geometry.legend import Entry
 from chartdata.geometry.line import Line, lines_of
 from chartdata.geometry.lines import corners_left_out, line_slots, numbered, numeric_scale
@@ -63,12 +63,14 @@ def _as_series(evidence: Evidence, blank: Measured, slots: list[Slot], lines: Se
 def drawn_lines(evidence: Evidence, blank: Measured) -> list[Measured]:
     slots, axis, lines, issues = labelled_slots(evidence, "x"), blank.category_axis, lines_of(evidence), list[Issue]()
     mend(slots)
-    if (given := evidence.given.get("x")) and given.scale != "category":
+    scale, given = numeric_scale(slots, evidence.text_height), evidence.given.get("x")
+    noted = end_note(evidence, "x", scale, [text for slot in slots for text in slot.lines]) if scale else (None, [])
+    if given and given.scale != "category":
         told, issues = as_given(evidence, "x", axis)
         axis.scale, axis.calibration = told.scale or "category", told.calibration
-    elif not given and (scale := numeric_scale(slots, evidence.text_height)):
-        axis.calibration, issues = end_note(evidence, "x", scale, [text for slot in slots for text in slot.lines])
-        axis.scale = scale.scale
+        issues += [doubt for doubt in noted[1] if still_stands(doubt, given, noted[0])]
+    elif scale and not given:
+        (axis.calibration, issues), axis.scale = noted, scale.scale
     for slot in slots if axis.calibration else ():
         slot.confidence = 1  # they all fit one scale
     if not lines:

@@ -49,6 +49,18 @@ def _fitted(given: Given, height: float) -> tuple[Calibration | None, bool]:
     return _through(given, list(dict.fromkeys([*own, *fitting]))) or best, sound
 
 
+def _is_typed(given: Given) -> bool:
+    return sum(tick.typed and tick.value is not None for tick in given.ticks) > 1
+
+
+def still_stands(doubt: Issue, given: Given, read: Calibration | None) -> bool:
+    """Whether a doubt about the axis as it was read outlasts this. No two ticks mend a broken axis."""
+    if doubt.code == "multiplier_unsure":
+        return bool(read and (read.multiplier, read.offset) == (given.multiplier, given.offset))
+    settled = _is_typed(given) or given.borrowed or doubt.code == "axis_uncalibrated"
+    return doubt.code in ("second_axis", "ticks_disagree") or not settled
+
+
 def as_given(evidence: Evidence, direction: Direction, axis: Axis) -> tuple[Axis, list[Issue]]:
     """Keeps the title and the unit that were read."""
     given, area = evidence.given[direction], evidence.area
@@ -58,7 +70,9 @@ def as_given(evidence: Evidence, direction: Direction, axis: Axis) -> tuple[Axis
     if not scale:
         return replace(axis, scale=None, calibration=None), [issue("axis_uncalibrated", place, [NAMES[direction]])]
     scale = replace(scale, multiplier=given.multiplier, offset=given.offset)
-    codes = ["given_ticks_disagree"] * (not sound) + ["calibration_borrowed"] * given.borrowed
+    codes = ["given_ticks_disagree"] * (not sound) + ["calibration_borrowed"] * (
+        given.borrowed and not _is_typed(given)
+    )
     return replace(axis, scale=given.scale, calibration=scale), [
         issue(code, place, [NAMES[direction]]) for code in codes
     ]

@@ -163,16 +163,14 @@ def _sentences(chart: Chart) -> Iterator[str]:
     yield from _trends(chart)
     yield "Error bars are drawn." if any(mark.error_minus or mark.error_plus for mark in chart.marks) else ""
     yield provenance(chart)
-    yield "The reading is uncertain and has not been checked." if chart.status != "ok" else ""
 
 
 def description(chart: Chart) -> str:
+    doubt = " The reading is uncertain and has not been checked." * (chart.status != "ok")
     if table := chart.table:
-        doubt = " The reading is uncertain and has not been checked." * (chart.status != "ok")
-        return (
-            f"Table with {len(table.body)} rows and {len(table.cells[0])} columns: {listed(table.headings())}.{doubt}"
-        )
+        size = f"{len(table.body)} rows and {len(table.cells[0])} columns"
+        return f"Table with {size}: {listed(table.headings())}.{doubt}"
     if chart.marks:
-        return " ".join(filter(None, _sentences(chart)))
+        return " ".join(filter(None, _sentences(chart))) + doubt
     titled = f" titled “{chart.title}”" if chart.title else ""
     return f"No values were read from this {kind_of(chart)}{titled}."

@@ -107,6 +107,7 @@ def write(charts: Iterable[Chart], file: BinaryIO) -> None:
                 if chart.marks:
                     raise ImageError(f"{chart.source.file or chart.name}: {error}, and a .tar must hold it") from None
             if not (chart.marks and all(map(chart.value_scale, chart.series))):
+                issues += ["A printed table has no axes."] * bool(chart.table)
                 unread.append({"id": chart.id, "chart": chart.chart, "status": chart.status, "issues": issues})
             if picture:
                 title = _name(f"{len(pictures) + 1}. {chart.name}" + " (check)" * (chart.status != "ok"))

@@ -9,7 +9,7 @@ from chartdata.io.wide import Column, Row, Wide, wide
 
 
 @dataclass
-class Grid:
+class Listing:
     caption: str
     headings: list[str]
     rows: list[list[str]]
@@ -60,10 +60,10 @@ def _one_after_another(chart: Chart, mixed: bool) -> tuple[list[str], list[list[
     ], rows
 
 
-def grid(chart: Chart) -> Grid:
+def grid(chart: Chart) -> Listing:
     """Series that seldom share an x come one after another, since a screen reader would call out every blank."""
     if chart.table:
-        return Grid(
+        return Listing(
             chart.caption or chart.title or f"Table in {chart.name}", chart.table.headings(), chart.table.body, 1
         )
     table, mixed = wide(chart), len({mark.is_estimate for mark in chart.marks}) > 1
@@ -73,4 +73,6 @@ def grid(chart: Chart) -> Grid:
     subject = f"{values} by {wording.label_heading(chart)}"
     caption = f"{chart.title.rstrip('.:')}: {subject}" if chart.title else subject
     start = int(not table.is_grouped)
-    return Grid(f"{caption}. {provenance(chart)}", headings[start:], [row[start:] for row in rows], 2 + sparse - start)
+    return Listing(
+        f"{caption}. {provenance(chart)}", headings[start:], [row[start:] for row in rows], 2 + sparse - start
+    )

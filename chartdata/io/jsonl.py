@@ -1,9 +1,12 @@
 """One object a chart, with its evidence. The only format that can be read back."""
 
+import hashlib
 import json
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -29,11 +32,21 @@ def as_chart(record: Any) -> Chart:
     return replace(chart, source=replace(chart.source, held=None))  # a record cannot choose what is opened
 
 
+@lru_cache(maxsize=16)  # a document is asked for once for each of its charts
+def _digest(path: Path, _changed: int) -> str:
+    with suppress(OSError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
+
+
 def located(chart: Chart, results: Path) -> Chart:
     """Its path was given in the folder where the results were made, which may be any above them."""
     source, folders = chart.source, [Path.cwd(), *results.absolute().parents]
     places = [*(folder / source.file for folder in folders), folders[1] / source.path]
-    return replace(chart, source=replace(source, held=next(filter(os.path.isfile, places), None)))
+    found = list(dict.fromkeys(filter(os.path.isfile, places)))
+    if found[1:]:
+        found.sort(key=lambda path: _digest(path, path.stat().st_ctime_ns) != source.sha256)
+    return replace(chart, source=replace(source, held=found[0] if found else None))
 
 
 def write(charts: Iterable[Chart], file: TextIO) -> None:

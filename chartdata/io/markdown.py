@@ -24,8 +24,8 @@ def _paragraph(says: str) -> str:
 
 def _blocks(chart: Chart) -> Iterator[str]:
     yield "## " + text(chart.name + f": {chart.title}" * bool(chart.title)) + " (not read)" * (not chart.has_values)
-    if chart.source.region:
-        yield text(f"Page {chart.source.page}. {chart.caption}".strip())
+    if chart.page_and_caption:
+        yield text(chart.page_and_caption)
     yield _paragraph(chart.describe())
     if chart.issues:
         yield "\n".join(f"- {_paragraph(issue.sentence)}" for issue in chart.issues)

@@ -32,8 +32,8 @@ def show(charts: Iterable[Chart], console: Console) -> None:
     for chart in charts:
         kind = f"  {chart.chart_type}  " if chart.chart_type else "  "
         console.print(Text.assemble((inert(chart.name), "bold"), kind, (chart.status, COLOURS[chart.status])))
-        if chart.source.region:
-            console.print(_text(f"  Page {chart.source.page}. {chart.caption}"))
+        if chart.page_and_caption:
+            console.print(_text(f"  {chart.page_and_caption}"))
         for issue in chart.issues:
             console.print(_text(f"  {issue.sentence}"))
         if chart.table:

@@ -16,14 +16,15 @@ from chartdata.io.layout import day_of
 from chartdata.io.wide import Column, Row, Wide, distinct, wide
 from chartdata.numbers import spell
 
-CONTENTS = "Contents"
+CONTENTS, DATED = "Contents", {"num_format": "yyyy-mm-dd"}
+FIRST_DAY = date(1900, 3, 1)  # that Excel can hold
 MARKERS = {"square": "square", "diamond": "diamond", "triangle_up": "triangle", "plus": "plus", "cross": "x"}
 HEADING = {"bold": True, "quote_prefix": True, "text_wrap": True}
 STYLES: dict[str, dict[str, Any]] = {
     "text": {"quote_prefix": True},  # so that it is still text after it is edited
     "heading": HEADING,
     "over numbers": HEADING | {"align": "right"},
-    "date": {"num_format": "yyyy-mm-dd"},
+    "date": DATED,
 }
 TITLE, ALONG, ACROSS, SECOND = range(4)  # the notes' rows, from which the chart takes its titles
 
@@ -85,15 +86,8 @@ class _TableSheet(_Sheet):
         assert table
         self.head(table.headings(), [min(max(map(len, own)) + 3, 40) for own in zip(*table.cells, strict=True)], 1)
         for number, (row, values) in enumerate(zip(table.body, table.numbers(), strict=True), 1):
-            bare = [
-                _is_bare(cell, value, label=not place)
-                for place, (cell, value) in enumerate(zip(row, values, strict=True))
-            ]
-            self.put(
-                number,
-                0,
-                [value if own else cell for cell, value, own in zip(row, values, bare, strict=True)],
-            )
+            pairs = enumerate(zip(row, values, strict=True))
+            self.put(number, 0, [value if _is_bare(cell, value, not place) else cell for place, (cell, value) in pairs])
         self.note(len(table.cells[0]) + 1, chart)
 
 
@@ -106,6 +100,8 @@ class _ChartSheet(_Sheet):
         widths = [min(max(longest, 12) + 2, 40)] * self.keys + [15] * len(self.columns)
         self.head(headings, widths, self.keys)
         self.labels = [_typed(chart, row) for row in table.rows]
+        if any(isinstance(label, date) and label < FIRST_DAY for label in self.labels):
+            self.labels = [label.isoformat() if isinstance(label, date) else label for label in self.labels]
         for number, (row, label) in enumerate(zip(table.rows, self.labels, strict=True), 1):
             keys = [table.group_said(row), label][-self.keys :]
             self.put(number, 0, [*keys, *(table.cell(row, column) for column in self.columns)])
@@ -161,7 +157,7 @@ class _ChartSheet(_Sheet):
         main, *others = plots.values()
         along, across = self._axis(ALONG, chart.label_axis), self._axis(ACROSS, chart.value_axis())
         along |= {"label_position": "low", "reverse": chart.turned or chart.runs_backwards}
-        along |= {"crossing": "max"} if chart.turned else STYLES["date"] if dated else {}
+        along |= {"crossing": "max"} if chart.turned else DATED if dated else {}
         across |= {"label_position": "low", "major_gridlines": {"visible": True, "line": {"color": "#dddddd"}}}
         main.set_x_axis(across if chart.turned else along)
         main.set_y_axis(along if chart.turned else across)
@@ -194,17 +190,7 @@ def write(charts: Iterable[Chart], file: BinaryIO) -> None:
                 (_TableSheet if chart.table else _ChartSheet)(book, name := next(names), styles).fill(chart)
             if contents:
                 issues = " ".join(issue.sentence for issue in chart.issues)
-                contents.put(
-                    row,
-                    0,
-                    [
-                        "(not read)",
-                        chart.name,
-                        chart.title or chart.caption,
-                        wording.kind_of(chart),
-                        chart.status,
-                        issues,
-                    ],
-                )
+                about = [chart.name, chart.title or chart.caption, wording.kind_of(chart), chart.status, issues]
+                contents.put(row, 0, ["(not read)", *about])
                 if chart.has_values:
                     contents.sheet.write_url(row, 0, f"internal:'{name}'!A1", string=name)

@@ -91,3 +91,10 @@ def lines_of_text(ink: np.ndarray, height: float) -> list[Text]:
         if (0.55 * height < high < 2.6 * height or is_a_dash) and ink[y : y + high, x : x + wide].any():
             found += _words(ink, Box(x, y, x + wide, y + high), height)
     return found
+
+
+def shows(text: Text, picture: np.ndarray) -> bool:
+    """Text that is clipped away or painted over is still in a PDF."""
+    left, top, right, bottom = (max(round(edge), 0) for edge in text.bounds())
+    window = picture[top : bottom + 1, left : right + 1]
+    return window.size > 0 and bool(np.ptp(window, axis=(0, 1)).max() > 30)

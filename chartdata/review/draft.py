@@ -32,9 +32,9 @@ class Draft:
     def make(self, edit: edits.ByHand) -> None:
         if not self.chart.chart_type:
             raise UsageError("Choose the chart's type first.")
-        if self.chart.table and edit.kind != "cell":
+        if self.chart.table and edit.kind not in ("cell", "add_row"):
             raise UsageError("A table has only cells.")
-        getattr(self, f"_{edit.kind}")(edit)
+        getattr(self, f"_{edit.kind}")(edit)  # each kind of edit has the method of its name
 
     def _find(self, anchor: Anchor) -> tuple[Series, int]:
         def distance(mark: Mark) -> float:
@@ -218,6 +218,13 @@ class Draft:
         else:
             raise UsageError("A table needs a row. If this is no table, choose Not a chart above.")
         self.chart.table = Table(cells, table.header_rows - (headed and edit.column is None))
+
+    def _add_row(self, edit: edits.AddRow) -> None:
+        if not (table := self.chart.table) or edit.after >= len(table.cells):
+            raise UsageError(GONE)
+        cells, place = table.cells, edit.after + 1
+        headed = table.header_rows + (place < table.header_rows)
+        self.chart.table = Table([*cells[:place], [""] * len(cells[0]), *cells[place:]], headed)
 
     def _on_its_axis(self, old: Series, new: Series, mark: Mark) -> Mark:
         """Printed and typed values stand. Error bars keep their tips."""

@@ -123,6 +123,13 @@ class TypeCell(Strict):
     says: Words = ""
 
 
+class AddRow(Strict):
+    """An empty one, in a printed table."""
+
+    kind: Literal["add_row"]
+    after: NonNegativeInt
+
+
 class TypedTick(Strict):
     pixel: Pixel
     says: Words
@@ -164,6 +171,6 @@ class Approve(Strict):
     kind: Literal["approve"]
 
 
-ByHand = Move | Add | Delete | Type | Rename | Drop | Swap | Entitle | LastEdge | TypeCell
+ByHand = Move | Add | Delete | Type | Rename | Drop | Swap | Entitle | LastEdge | TypeCell | AddRow
 Edit = Annotated[ByHand | Calibrate | ReadAs | Approve, Field(discriminator="kind")]
 EDITS = TypeAdapter(list[Edit])

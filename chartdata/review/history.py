@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from sqlite3 import Connection
 
 from chartdata.chart import Chart, Issue
-from chartdata.corrections import Corrections, as_named, outranks, same_place
+from chartdata.corrections import Corrections, as_named, outranks, same_place, speaks_of
 from chartdata.errors import UsageError
 from chartdata.evidence import Box
 from chartdata.geometry.doubts import issue
@@ -92,13 +92,8 @@ class History:
 def _lost(edit: Edit) -> Issue:
     mark = getattr(edit, "mark", None)
     at = mark.pixel if mark else getattr(edit, "at", None)
-    what = (
-        f"the mark at {said(mark.x)}, {said(mark.y)}"
-        if mark
-        else "a mark that was added"
-        if edit.kind == "add"
-        else "a series"
-    )
+    things = {"add": "a mark that was added", "title": "a title"}
+    what = f"the mark at {said(mark.x)}, {said(mark.y)}" if mark else things.get(edit.kind, "a series")
     return issue("correction_lost", Box.around([at], 8) if at else None, [what])
 
 
@@ -121,10 +116,11 @@ def _stored(database: Connection, chart: Chart) -> tuple[str, History]:
         parts = json.loads(saved)
         readings = [as_named(jsonl.as_chart(record), chart) for record in parts["readings"]]
         if same_place(readings[0].source, source):
-            stored, (edits, undone) = (
-                jsonl.as_chart(json.loads(result)),
-                (EDITS.validate_python(parts[name]) for name in ("edits", "undone")),
-            )
+            stored = jsonl.as_chart(json.loads(result))
+            if not speaks_of(stored, chart):
+                return box, History.of(chart)
+            edits, undone = (EDITS.validate_python(parts[name]) for name in ("edits", "undone"))
+            # With every edit undone, they can still be redone on the same reading.
             holds = outranks(stored, chart) or (not chart.edits and readings[0].series == chart.series)
             return box, History(readings, edits, undone, stored.reviewed) if holds else History.of(chart)
     return json.dumps(source.box), History.of(chart)

@@ -37,6 +37,10 @@ def _routes(api: FastAPI, desk: Desk) -> None:
             raise HTTPException(404, "That chart is not open. Reload the page.")
         return entry.chart
 
+    def corrected(number: int) -> Chart:
+        """As it was left, whatever this version's geometry would make of its edits."""
+        return next(desk.corrections.applied([chart_at(number)]))
+
     def change(number: int, step: Callable[[History], None]) -> View:
         with changing(desk.corrections, chart_at(number)) as history:
             step(history)
@@ -55,7 +59,7 @@ def _routes(api: FastAPI, desk: Desk) -> None:
 
     @api.get("/charts/{number}")
     def shown(number: int) -> View:
-        found = view(history_of(desk.corrections, chart_at(number)))
+        found = view(history_of(desk.corrections, chart_at(number)), corrected(number))
         desk.changed(number, found)
         return found
 
@@ -102,7 +106,7 @@ def _routes(api: FastAPI, desk: Desk) -> None:
     def export(suffix: str, wide: bool = False, number: int | None = None) -> Response:
         if number is None and desk.waiting:
             raise UsageError("Some files are still being read. Export them all when that is done.")
-        charts = desk.charts() if number is None else [history_of(desk.corrections, chart_at(number)).chart()]
+        charts = desk.charts() if number is None else [corrected(number)]
         writer(Path(f"charts.{suffix}"), wide)(charts, saved := io.BytesIO())
         return Response(
             saved.getvalue(), media_type="application/octet-stream", headers={"Content-Disposition": "attachment"}

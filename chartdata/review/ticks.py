@@ -49,7 +49,8 @@ def editable(chart: Chart, side: Side) -> TypedAxis:
     ticks.sort(key=lambda tick: tick.pixel, reverse=side != "x")
     multiplier, offset = (note.multiplier, note.offset) if (note := given or read) else (1, 0)
     typed = [TypedTick(pixel=tick.pixel, says=says(tick.value), typed=tick.typed) for tick in ticks]
-    return TypedAxis(scale=scale, ticks=typed, multiplier=spell(multiplier), offset=spell(offset))
+    lent = bool(given and given.borrowed)
+    return TypedAxis(scale=scale, ticks=typed, multiplier=spell(multiplier), offset=spell(offset), borrowed=lent)
 
 
 def _carried(pixel: float, source: Evidence, target: Evidence, direction: Direction) -> float:

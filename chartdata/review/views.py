@@ -73,11 +73,11 @@ def _sentence(says: str) -> str:
     return says
 
 
-def view(history: History) -> View:
-    chart = history.chart()
+def view(history: History, saved: Chart | None = None) -> View:
+    chart = saved if saved and saved.edits else history.chart()
     return summary(chart) | {
         "title": chart.title,
-        "caption": f"Page {chart.source.page}. {chart.caption}" * bool(chart.source.region),
+        "caption": chart.page_and_caption,
         "table": chart.table and asdict(chart.table),
         "last_edge": next((series.edges[-1] for series in chart.series if series.edges), None),
         "description": chart.describe(),

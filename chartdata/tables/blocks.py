@@ -13,7 +13,7 @@ from chartdata.documents.order import gutters
 from chartdata.evidence import Box, Text
 from chartdata.tables.columns import by_line, channels, is_number
 
-SURE = 0.9  # of the detector, with no aligned text to bear it out
+SURE_ALONE = 0.9  # of the detector, with no aligned text to bear it out
 MOST_PIECES = 6000
 _EQUATION = re.compile(r"[=≈≤≥]( .*)?|\(\d+(\.\d+)?\)")
 _LEADER = re.compile(r"(\. ?){5}")
@@ -71,7 +71,7 @@ def _runs(pieces: Sequence[Text], prose: Sequence[Box]) -> list[list[Text]]:
     return found
 
 
-def trimmed(block: Sequence[Text]) -> list[Text]:
+def _without_notes(block: Sequence[Text]) -> list[Text]:
     """Without a heading or a paragraph's last line above it, or a note below."""
     rows = by_line(block)
     full = [place for place, row in enumerate(rows) if row[1:]]
@@ -139,7 +139,7 @@ def _side_by_side(block: list[Text], titles: Sequence[Box]) -> list[list[Text]]:
         if walls and left.right <= right.left and left.top < right.bottom and right.top < left.bottom:
             _, wall = min(walls)
             parts = [piece for piece in block if piece.x < wall], [piece for piece in block if piece.x > wall]
-            return [own for part in map(trimmed, parts) if part for own in _side_by_side(part, titles)]
+            return [own for part in map(_without_notes, parts) if part for own in _side_by_side(part, titles)]
     return [block]
 
 
@@ -150,7 +150,7 @@ def tables_among(pieces: Sequence[Text], detected: Sequence[tuple[Box, float]]) 
     prose = _prose(pieces) + headed
     pieces = [piece for piece in pieces if not piece.angle and not any(box.holds(piece.x, piece.y) for box in headed)]
     loose = [piece for piece in pieces if not any(line.holds(piece.x, piece.y) for line in prose)][:MOST_PIECES]
-    blocks = list(filter(None, map(trimmed, _runs(loose, prose) if loose else ())))
+    blocks = list(filter(None, map(_without_notes, _runs(loose, prose) if loose else ())))
     extents, found = (
         [Box.enclosing(piece.bounds() for piece in block) for block in blocks],
         list[tuple[list[Text], bool]](),
@@ -175,8 +175,8 @@ def tables_among(pieces: Sequence[Text], detected: Sequence[tuple[Box, float]]) 
         ):
             for extent in own:
                 keep(blocks[extents.index(extent)])
-        elif own or score >= SURE:
-            keep(trimmed(inside))
+        elif own or score >= SURE_ALONE:
+            keep(_without_notes(inside))
     for block, extent in zip(blocks, extents, strict=True):
         titled = any(map(Box.enclosing([extent], 5 * block[0].height).shared_with, titles))
         if titled or _speaks_for_itself(block):

@@ -10,16 +10,18 @@ import torch
 
 from chartdata.alphabet import UNKNOWN
 from chartdata.chart import Chart, Issue, Region, Source
+from chartdata.documents.finder import LEAST_SIDE
 from chartdata.documents.leaf import READING_HEIGHT, Leaf
 from chartdata.documents.reading import is_a_chart
 from chartdata.evidence import OTHER, Box, Evidence, Spot, Text
 from chartdata.io.typesetting import phrases
-from chartdata.measure.blots import letter_height, lines_of_text, page_ink, rules
+from chartdata.measure.blots import letter_height, lines_of_text, page_ink, rules, shows
+from chartdata.measure.crops import cut
 from chartdata.models.reading import Reader
 from chartdata.reader import read_texts
 from chartdata.skew import Skew, skew_of_page, straightened, straightening
 from chartdata.tables.blocks import tables_among
-from chartdata.tables.columns import Signs, by_line
+from chartdata.tables.columns import Signs, by_line, is_number
 from chartdata.tables.grid import Grid
 from chartdata.tables.networks import TableNetworks
 
@@ -30,7 +32,7 @@ def _issues(doubts: Sequence[Box], pieces: Sequence[Text], box: Box) -> list[Iss
     issues = []
     if doubts:
         issues.append(
-            Issue("cells_unsure", "Some text may be in the wrong cell, or was left out.", Box.enclosing(doubts))
+            Issue("cells_unsure", "Some text may be wrong, in the wrong cell, or left out.", Box.enclosing(doubts))
         )
     if not all(piece.is_exact and UNKNOWN not in piece.text for piece in pieces):
         issues.append(Issue("cells_read", "The cells were read from pixels, and nothing confirms them.", box))
@@ -54,11 +56,15 @@ class TableReader:
         grid = Grid(by_line(pieces), Signs(level, upright, *self.networks.structure(picture, box)))
         return [own for half in grid.halves() if half for own in self._grids(picture, half)] or [(grid, box)]
 
-    def _chart(self, grid: Grid, box: Box, whole: Box, others: Sequence[Text], skew: Skew, sure: bool) -> Chart | None:
+    def _chart(
+        self, grid: Grid, box: Box, grey: np.ndarray, others: Sequence[Text], skew: Skew, sure: bool
+    ) -> Chart | None:
         pieces, (title, table, doubts) = [piece for line in grid.lines for piece in line], grid.read()
         if not table:
             return None
         doubts += [text.bounds() for text in set(others) - set(pieces) if grid.box.holds(text.x, text.y)]  # left out
+        doubts += self._misprinted(grey, pieces)
+        whole = Box(0, 0, *grey.shape[::-1])
         cells = [Box.enclosing(piece.bounds() for piece in row) for row in grid.rows()]
         evidence = Evidence(
             int(whole.width),
@@ -75,16 +81,38 @@ class TableReader:
         if not (sure or grid.signs.level_rules):
             issues.append(Issue("table_unsure", "With no caption and no rules, this may be no table.", grid.box))
         if table.is_ambiguous:
-            issues.append(Issue("ambiguous_numbers", "Points were read as decimal, but may mark thousands.", grid.box))
+            issues.append(
+                Issue("ambiguous_numbers", "Points or commas were read as decimal, but may mark thousands.", grid.box)
+            )
         chart = Chart(chart_type="table", status="check" if issues else "ok", issues=issues, source=source, table=table)
         return replace(chart, title=title, evidence=evidence, weights=self.networks.fingerprints)
 
-    def _tables(self, picture: np.ndarray, pieces: Sequence[Text], charts: Sequence[Box], skew: Skew) -> list[Chart]:
+    def _misprinted(self, grey: np.ndarray, pieces: Sequence[Text]) -> list[Box]:
+        """Numbers that show a minus sign which the text layer lacks: it can be drawn, or its font can call it a 2."""
+        numbers = [piece for piece in pieces if piece.is_exact and is_number(piece.text) and piece.text[0].isdigit()]
+        crops = [cut(grey, replace(own, x=own.x - own.height / 2, width=own.width + own.height)) for own in numbers]
+        return [
+            own.bounds()
+            for own, (says, sure) in zip(numbers, self.reader.read(crops), strict=True)
+            if sure > 0.8 and says[:1] == "-" and says[1:].strip() in (own.text, own.text[1:])
+        ]
+
+    def _pasted(self, picture: np.ndarray, box: Box) -> list[Text]:
+        """The text of a table that is a picture on a page of text."""
+        left, top, right, bottom = map(round, Box.enclosing([box], 12).within(Box(0, 0, *picture.shape[1::-1])))
+        return [replace(own, x=own.x + left, y=own.y + top) for own in self._read(picture[top:bottom, left:right])]
+
+    def _tables(
+        self, picture: np.ndarray, pieces: list[Text], charts: Sequence[Box], skew: Skew, rasters: Sequence[Box] = ()
+    ) -> list[Chart]:
+        detected = self.networks.tables(picture)
+        for box in [*rasters, *(box for box, _ in detected)]:
+            if sum(box.holds(piece.x, piece.y) for piece in pieces) < 2 and not any(map(box.shared_with, charts)):
+                pieces = pieces + self._pasted(picture, box)
         pieces = [piece for piece in pieces if not any(box.holds(piece.x, piece.y) for box in charts)]
-        blocks = tables_among(pieces, self.networks.tables(picture)) if pieces[3:] else []
-        whole = Box(0, 0, *picture.shape[1::-1])
+        blocks, grey = tables_among(pieces, detected), cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
         grids = [(grid, box, sure) for block, sure in blocks for grid, box in self._grids(picture, block)]
-        return [chart for grid, box, sure in grids if (chart := self._chart(grid, box, whole, pieces, skew, sure))]
+        return [chart for grid, box, sure in grids if (chart := self._chart(grid, box, grey, pieces, skew, sure))]
 
     def on_leaf(self, leaf: Leaf, charts: Sequence[Box]) -> list[Chart]:
         """Another program's OCR under a scan is taken as it is, but not as exact."""
@@ -92,10 +120,11 @@ class TableReader:
         region = leaf.pdf.whole(SIDE if written else min(READING_HEIGHT * side / leaf.letter, MOST_SIDE))
         picture = straightened(leaf.cut(region), leaf.skew)
         matrix = straightening(region.size, leaf.skew)[0] @ region.matrix()
-        pieces = (
-            [text.mapped(matrix) for text in phrases(leaf.glyphs, closely=True)] if written else self._read(picture)
-        )
-        found = self._tables(picture, pieces, [box.mapped(matrix) for box in charts], leaf.skew)
+        layer = (text.mapped(matrix) for text in phrases(leaf.glyphs, closely=True))
+        pieces = [text for text in layer if shows(text, picture)] if written else self._read(picture)
+        rasters = [own.box.within(leaf.box) for own in leaf.rasters if written and not leaf.is_scan]
+        rasters = [box.mapped(matrix) for box in rasters if min(box.width, box.height) > LEAST_SIDE]
+        found = self._tables(picture, pieces, [box.mapped(matrix) for box in charts], leaf.skew, rasters)
         return [replace(table, source=_on_page(table, np.linalg.inv(matrix), region)) for table in found]
 
     def beside(self, charts: list[Chart], pixels: np.ndarray) -> list[Chart]:

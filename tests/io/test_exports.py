@@ -298,6 +298,20 @@ def test_a_workbook_has_whole_bins_and_real_dates():
     )
 
 
+def test_dates_that_a_workbook_cannot_hold_are_text():
+    dated = chart_of(line(("Jan 1850", "Apr 1850", "Jul 1850"), xs=[126, 200, 260, 393]))
+    assert openpyxl.load_workbook(io.BytesIO(written(".xlsx", dated))).active["A2"].value == "1850-01-01"
+
+
+def test_of_two_pictures_with_one_name_results_find_their_own(tmp_path, monkeypatch):
+    (tmp_path / "job").mkdir()
+    for path, contents in (("a.png", b"other"), ("job/a.png", b"own")):
+        (tmp_path / path).write_bytes(contents)
+    Chart("a", source=Source("a.png", "a.png", images.digest(b"own"))).save(tmp_path / "job/a.jsonl")
+    monkeypatch.chdir(tmp_path)
+    assert next(chartdata.load("job/a.jsonl")).source.held == tmp_path / "job/a.png"
+
+
 def test_each_panel_keeps_its_own_x_title():
     panels = {"Heat": chart_of(scatter()), "Rain": chart_of(scatter(x=("0", "100", "200", "300", "400")))}
     for title, panel in panels.items():

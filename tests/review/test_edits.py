@@ -226,13 +226,14 @@ def test_ticks_outlast_a_spell_as_categories():
     assert pairs(person.ticks("x", scale="linear")) == [(1, 10), (3, 30)]
 
 
-def test_a_printed_tables_cells_are_typed_over_and_its_rows_deleted():
+def test_a_printed_tables_cells_are_typed_over_and_its_rows_deleted_and_added():
     person = Person(bars())
     person.history = History([Chart(chart_type="table", table=Table([["a", "b"], ["c", "1"], ["d", "2"]]))])
     for row, column in ((1, None), (1, 1)):
         person.history.make(TypeCell(kind="cell", row=row, column=column, says="7"))
+    person.does("add_row", after=0)
     chart = person.does("approve")
-    assert (chart.table.cells, chart.status) == ([["a", "b"], ["d", "7"]], "ok")
+    assert (chart.table.body, chart.status) == ([["", ""], ["d", "7"]], "ok")
 
 
 def test_series_are_renamed_merged_and_dropped():
@@ -359,3 +360,16 @@ def test_any_edits_give_a_chart_that_can_be_shown_and_undone(kind, deeds):
     for _ in range(count):
         person.history.redo()
     assert person.chart == last
+
+
+@pytest.mark.parametrize("typed", [{}, {0: "100"}, {0: "100", 1: "110"}])
+def test_no_ticks_mend_a_broken_axis(typed):
+    person = Person(scatter(y=("0", "10", "20", "100", "110", "120", "130")))
+    assert "ticks_disagree" in codes(person.ticks("y", typed))
+
+
+def test_an_axis_that_is_only_touched_keeps_its_doubts():
+    person = Person(bars(y=("0", "40")))
+    assert (codes(person.ticks("y")), person.ticks("y", {0: "0", 1: "40"}).status) == ({"few_ticks"}, "ok")
+    person.history.make(borrowed(read(bars()), person.chart))
+    assert codes(person.ticks("y")) == {"calibration_borrowed"}

@@ -17,13 +17,14 @@ from PIL import Image
 import chartdata
 from chartdata.batch.job import Job
 from chartdata.benetech.annotations import read_answer
+from chartdata.cells import Table
 from chartdata.chart import Chart, Region, Source
 from chartdata.corrections import Corrections
 from chartdata.evidence import Box
 from chartdata.io.inputs import gather
 from chartdata.pages import page_ranges
 from chartdata.review.desk import Desk
-from chartdata.review.edits import Entitle
+from chartdata.review.edits import Approve, Entitle
 from chartdata.review.history import changing
 from chartdata.review.server import application
 from chartdata.training.run import follow
@@ -279,6 +280,22 @@ def test_a_corrected_chart_on_a_page_that_now_yields_nothing_is_kept_if_that_pag
     for read, pages, titles in (([on[1]], "1-", ["Kept", ""]), ([on[1]], "3", [""]), ([nothing], "1-", ["Kept"])):
         assert [own.title for own in corrections.restored(read, page_ranges(pages))] == titles
     assert len(list(corrections.applied([on[1]]))) == 1  # saved results may be a chosen few
+
+
+def test_what_was_approved_as_no_chart_does_not_hide_a_table(corrections):
+    box, table = Box(0, 0, 9, 9), Table([["a", "b"], ["c", "1"]])
+    for place in (None, box):
+        with changing(corrections, Chart("a", status="unsupported", source=Source(sha256="0", box=place))) as history:
+            history.make(Approve(kind="approve"))
+    found = Chart("a", 1, "table", table=table, source=Source(sha256="0", box=box))
+    assert [own.table for own in corrections.applied(corrections.restored([found], []))] == [table]
+
+
+def test_a_restored_chart_leaves_an_uncalibrated_neighbour_alone(corrections):
+    missed, other = panels(Box(0, 0, 9, 9), Box(20, 0, 29, 9))
+    with changing(corrections, missed) as history:
+        history.make(Entitle(kind="title", of="chart", says="Kept"))
+    assert [own.title for own in corrections.restored([replace(other, chart=1, series=[])], [])] == ["Kept", ""]
 
 
 def test_a_corrections_file_that_cannot_be_used_stops_the_run_and_is_left_alone(corrections, tmp_path, run):

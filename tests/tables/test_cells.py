@@ -179,6 +179,7 @@ def test_a_fraction_is_in_doubt():
     [
         (["15ᵏ", "12*", "7"], [15, 12, 7]),
         (["2B", "3", "4"], [None, 3, 4]),
+        (["300 K", "77 K", "$2M"], [None, None, 2e6]),
         (["2k", "3k", "40"], [2000, 3000, 40]),
         (["1,5", "12,25", "3"], [1.5, 12.25, 3]),
         (["1,500", "(12)", "3"], [1500, None, 3]),
@@ -190,3 +191,4 @@ def test_the_numbers_in_a_column(column, numbers):
 
 def test_points_that_may_mark_thousands_are_ambiguous():
     assert [Table([["a", "2.571"], ["b", other]], 0).is_ambiguous for other in ("419", "0.419")] == [True, False]
+    assert [Table([["a", count, "1,24"]], 0).is_ambiguous for count in ("1,200", "12")] == [True, False]

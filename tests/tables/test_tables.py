@@ -13,7 +13,7 @@ import torch
 from huggingface_hub import try_to_load_from_cache
 
 import chartdata
-from by_hand_pdf import scanned
+from by_hand_pdf import saved, says, scanned, with_pictures, written
 from chartdata import defaults
 from chartdata.models.table_transformer import TableDetector
 from chartdata.synth.dice import Dice
@@ -60,6 +60,30 @@ def test_a_table_follows_the_charts_above_it(with_tables, examples):
     assert [chart.chart_type for chart in charts] == ["scatter", "vertical_bar"]
     assert (table.chart, table.status, table.caption, table.table.cells) == (3, "ok", "Table 1. Yield by soil.", SOILS)
     assert table.source.box == pytest.approx((144, 581, 433, 654), abs=4)
+
+
+def soils(*more):
+    rows = (says(cell, 40 + 110 * x, 250 - 16 * y) for y, row in enumerate(SOILS) for x, cell in enumerate(row))
+    return written(says("Table 1. Yield by soil.", 40, 270) + "".join([*rows, *more]))
+
+
+def test_a_minus_sign_that_is_drawn_as_a_shape_is_a_doubt(with_tables):
+    plain, signed = with_tables.extract_many([soils(), soils("254.5 236.6 4.6 0.8 re f")])
+    assert (plain.status, [issue.code for issue in signed.issues]) == ("ok", ["cells_unsure"])
+
+
+def test_text_that_was_painted_over_is_in_no_cell(with_tables):
+    assert with_tables.extract(soils("1 g 145 230 30 14 re f")).table.body[0] == ["Clay", "", "28.4"]
+
+
+def test_a_table_that_is_pasted_as_a_picture_is_read(with_tables, examples):
+    picture = pypdfium2.PdfDocument(examples / "paper.pdf")[0].render(3, crop=(130, 180, 150, 578)).to_pil()
+    page = (document := pypdfium2.PdfDocument(with_pictures((picture, 120, 300, 330))))[0]
+    prose = pypdfium2.PdfDocument(written(says("The text of the page goes on below its table, as before.", 60, 280)))
+    page.insert_obj(prose.page_as_xobject(0, document).as_pageobject())
+    page.gen_content()
+    table = with_tables.extract(saved(document))
+    assert (table.status, table.table.body) == ("check", SOILS[1:])
 
 
 def test_a_scanned_table_is_read_and_never_ok(with_tables, examples):

@@ -1,7 +1,7 @@
 // Exporting, and applying one chart's scales to others.
 
 import { $, counted, h, render } from "./dom.js";
-import { inTurn, list, request, state, tell } from "./state.js";
+import { found, inTurn, list, request, state, tell } from "./state.js";
 
 const FORMATS = [
   ["csv", "CSV", "One row a mark"],
@@ -58,10 +58,10 @@ function lend({ target }) {
 }
 
 export function openLend() {
-  const others = state.charts.filter((chart) => chart.number !== state.number && chart.type).slice(0, MOST_LISTED);
+  const others = found().filter((chart) => chart.number !== state.number && chart.type).slice(0, MOST_LISTED);
   const tickAll = ({ target }) => target.form.querySelectorAll("[data-state=check]").forEach((box) => (box.checked = true));
   open("lend", "Apply these scales to other charts", lend,
-    h("p", null, "For charts with the same axes. Each is marked for checking, and can be undone on its own."),
+    h("p", null, "For charts with the same axes. Each is marked for checking, and can be undone on its own. The list's filter applies here too."),
     h("button", { type: "button", onclick: tickAll }, "Tick all that need checking"),
     h("ul", { class: "others" }, others.map((chart) =>
       h("li", null, h("label", null, h("input", { type: "checkbox", name: "chart", value: String(chart.number), "data-state": chart.state }), `${chart.name} `, h("span", { class: "soft" }, chart.state))))),

@@ -122,5 +122,6 @@ export function cellsPanel() {
           h("tr", { class: row < headed && "headed" },
             h("th", { scope: "row" }, row + 1),
             own.map(cell(row)),
+            h("td", { class: "end" }, iconButton("plus", `Add a row after row ${row + 1}`, once(() => edit({ kind: "add_row", after: row }, "Added.")))),
             h("td", { class: "end" }, iconButton("cross", `Delete row ${row + 1}`, once(() => edit({ kind: "cell", row, column: null }, "Deleted."))))))))));
 }
