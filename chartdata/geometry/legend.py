@@ -160,8 +160,9 @@ def _mirrored(placed: Placed) -> Placed:
 def _names_first(evidence: Evidence) -> list[Entry]:
     """As gnuplot has them, which is the usual legend seen in a mirror."""
     samples = [_mirrored(sample) for sample in evidence.legend_samples if sample.score >= SURE]
-    names = [_mirrored(text) for text in evidence.texts_in_role("legend")]
-    found = _samples_first(replace(evidence, texts=names, legend_samples=samples, legend=None))
+    box = evidence.legend and evidence.legend._replace(left=-evidence.legend.right, right=-evidence.legend.left)
+    names = list(map(_mirrored, evidence.texts)) if samples else []
+    found = _samples_first(replace(evidence, texts=names, legend_samples=samples, legend=box, markers=[]))
     return [Entry(_mirrored(entry.sample), tuple(map(_mirrored, entry.lines))) for entry in found]
 
 

@@ -38,10 +38,19 @@ def _against_the_ink(evidence: Evidence, points: Sequence[Marker], size: float) 
     return [point for point in faint if point.score < least or inked[point] < 0.4 * usual], blots
 
 
+def _like_a_key(evidence: Evidence, points: Sequence[Marker], field: Box) -> Iterator[Marker]:
+    """A lone legend entry in gnuplot's manner is a word near the plot's top or foot, and then a marker."""
+    for text in evidence.texts:
+        near_the_edge = 0 < min(text.y - field.top, field.bottom - text.y) < 3 * text.height
+        if near_the_edge and field.holds(text.x, text.y) and not text.angle and text.text[:2].isalpha():
+            level = (point for point in points if abs(point.y - text.y) < 0.3 * text.height)
+            yield from (point for point in level if 2 < (point.x - text.bounds().right) / text.height < 4)
+
+
 def point_doubts(evidence: Evidence, points: list[Marker], set_aside: list[Marker], field: Box) -> Iterator[Issue]:
     size = statistics.median(point.size for point in points)
     faint, blots = _against_the_ink(evidence, points, size)
-    if unsure := {*faint, *set_aside, *misfits(points, field)}:
+    if unsure := {*faint, *set_aside, *misfits(points, field), *_like_a_key(evidence, points, field)}:
         sentence = f"Faint or unclear marks ({len(unsure)}) may or may not be points."
         yield Issue("points_unsure", sentence, place_of(unsure))
     if blots:

@@ -10,6 +10,7 @@ from chartdata.geometry.crowding import unmerged
 from chartdata.geometry.doubts import issue
 from chartdata.geometry.facets import facets, merged
 from chartdata.geometry.scatter import read_scatter
+from chartdata.geometry.zero_line import with_labels_at_zero
 
 SURE_OF_TYPE = 0.8
 
@@ -33,6 +34,8 @@ def read(evidence: Evidence, route: Route = "auto") -> Chart:
         sentence = "This is not a bar chart, line chart, dot plot or scatter plot."
         return Chart(status="unsupported", issues=[Issue("not_a_chart", sentence)], evidence=evidence)
     tidied = unmerged(replace(evidence, decoded=None) if route == "geometry" else evidence)
+    if kind != "scatter":
+        tidied = with_labels_at_zero(tidied, "y" if kind == "horizontal_bar" else "x")
 
     def read_panel(panel: Evidence) -> Chart:
         return read_scatter(panel) if kind == "scatter" else read_categorical(panel, route)

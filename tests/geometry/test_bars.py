@@ -313,3 +313,10 @@ def test_two_scraps_of_a_title_do_not_outweigh_two_labels():
     evidence = bars(labels=TREES[:2], values=(10, 20))
     evidence.texts += [text(says, x, 20, "x_label", confidence=0.2) for says, x in (("0=no)", 240), ("c*", 300))]
     assert pairs(read(evidence)) == [(TREES[0], 10), (TREES[1], 20)]
+
+
+def test_categories_along_the_zero_line_are_labels_whatever_they_were_taken_for():
+    evidence = bars(values=(30, 5, 35, 10), y=("-20", "-10", "0", "10", "20"))
+    roles = dict(zip(TREES, ("other", "value", "x_label", "legend"), strict=True))
+    evidence.texts = [replace(t, y=203, role=roles[t.text]) if t.text in roles else t for t in evidence.texts]
+    assert pairs(read(evidence)) == list(zip(TREES, [10, -15, 15, -10], strict=True))

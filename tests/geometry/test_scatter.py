@@ -42,6 +42,13 @@ def test_a_sample_may_follow_its_name():
     assert (pairs(chart), chart.series[0].name) == ([(1, 10), (3, 30)], "Trial")
 
 
+def test_a_point_that_stands_as_a_legends_sample_would_is_in_doubt():
+    evidence = scatter()
+    evidence.markers.append(Marker(435, 60))
+    evidence.texts.append(text("Trial", 390, 60))
+    assert [issue.code for issue in read(evidence).issues] == ["points_unsure"]
+
+
 def test_letters_and_things_outside_the_plot_are_not_points():
     evidence = scatter()
     evidence.texts.append(text("n = 20", 300, 200))
