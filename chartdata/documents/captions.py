@@ -28,14 +28,11 @@ def _opens(says: str) -> bool:
 
 
 def unwrapped(before: str, after: str) -> str:
-    broken = re.search(r"[^\W\d]{2}-$", before) and after[:1].isalpha() and before[-2].islower() == after[0].islower()
-    if (
-        broken
-        and not known_words((first := before[:-1].split()[-1]) + after.split()[0])
-        and known_words(f"{first} {after.split()[0]}") > 1
-    ):
-        return before + after  # as in well-known
-    return before[:-1] + after if broken else f"{before} {after}".strip()
+    if not (re.search(r"[^\W\d]{2}-$", before) and after[:1].isalpha() and before[-2].islower() == after[0].islower()):
+        return f"{before} {after}".strip()
+    first, second = before[:-1].split()[-1], after.split()[0]
+    compound = len(second) > 3 and known_words(f"{first} {second}") > 1 and not known_words(first + second)
+    return before + after if compound else before[:-1] + after  # well-known, but copying
 
 
 def lines(texts: Sequence[Text], reach: float = 5) -> list[Caption]:
@@ -81,7 +78,7 @@ def _goes_on(first: Box, last: Box, whole: Caption, line: Caption, below: Sequen
     aligned = centred or -2.5 * height < box.left - first.left < 9 * height
     had_room = max(whole.box.right, box.right) - last.right > (0.8 * len(line.says.split()[0]) + 3) * height
     ended = (had_room or last.width < 20 * height) and len(whole.says) > 13  # a number can have a line to itself
-    short = [other.box for other in below if other.box.width < 14 * height]
+    short = [other.box for other in below if other.box.width < 14 * height or other.widest_gap > 1.5]
     in_a_row = box in short and any(
         abs(other.bottom - box.bottom) < height and other.left > box.right for other in short
     )

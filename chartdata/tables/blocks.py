@@ -61,9 +61,16 @@ def _linked(pieces: Sequence[Text], prose: Sequence[Box], walls: Sequence[float]
     return [[piece for piece, own in zip(pieces, labels, strict=True) if own == label] for label in range(count)]
 
 
+def _parts_the_page(x: float, prose: Sequence[Box]) -> bool:
+    """A table's column of sentences has a gutter before it too, but the page's prose runs across that."""
+    across = sum(line.left < x < line.right for line in prose)
+    return 2 * across <= min(sum(line.right <= x for line in prose), sum(line.left >= x for line in prose))
+
+
 def _runs(pieces: Sequence[Text], prose: Sequence[Box]) -> list[list[Text]]:
     """A block that has a column of prose beside it is not as wide as the page."""
-    walls, found = gutters(prose, statistics.median(piece.height for piece in pieces)), []
+    letter, found = statistics.median(piece.height for piece in pieces), []
+    walls = [x for x in gutters(prose, letter) if _parts_the_page(x, prose)]
     for block in (block for block in _linked(pieces, prose) if block[3:]):
         box = Box.enclosing(piece.bounds() for piece in block)
         beside = any(box.top < line.bottom and line.top < box.bottom for line in prose)
@@ -180,5 +187,6 @@ def tables_among(pieces: Sequence[Text], detected: Sequence[tuple[Box, float]]) 
     for block, extent in zip(blocks, extents, strict=True):
         titled = any(map(Box.enclosing([extent], 5 * block[0].height).shared_with, titles))
         if titled or _speaks_for_itself(block):
-            keep(block, titled)
+            starting = [piece for piece in pieces if extent.holds(*piece.point(-0.5), 0.1)]
+            keep(starting, titled)  # with its long cells, which look like prose
     return [pair for pair in found if not _is_contents_or_equations(pair[0])]

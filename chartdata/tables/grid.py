@@ -46,8 +46,10 @@ class Grid:
 
     def _filled(self, line: Sequence[Text]) -> dict[int, str]:
         cells: dict[int, str] = {}
-        for piece in line:
+        for before, piece in pairwise([None, *line]):
             column = self._columns(piece).start
+            if before and column in cells and before.bounds().right < piece.bounds().left - self.height:
+                column = bisect(self.dividers, piece.x)  # a heading that starts a little early
             cells[column] = unwrapped(cells.get(column, ""), piece.text)
         return cells
 

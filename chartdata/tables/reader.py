@@ -53,6 +53,8 @@ class TableReader:
         shift = np.array([[1, 0, box.left], [0, 1, box.top], [0, 0, 1]])
         ink = page_ink(picture[int(box.top) : int(box.bottom), int(box.left) : int(box.right)])
         level, upright = ([rule.mapped(shift) for rule in own] for own in rules(ink, height))
+        lettered = [Box.enclosing([piece.bounds()], 0.15 * height) for piece in pieces]  # serifs can join in a line
+        level = [rule for rule in level if all(own.shared_with(rule) < 0.9 * rule.area for own in lettered)]
         grid = Grid(by_line(pieces), Signs(level, upright, *self.networks.structure(picture, box)))
         return [own for half in grid.halves() if half for own in self._grids(picture, half)] or [(grid, box)]
 

@@ -136,6 +136,10 @@ LONG = "Figure 2. Growth of the seedlings in every treat-"
         ),
         (says("Figure 2 shows the growth.", 20, 60) + says("Figure 4: in pots", 20, 20), ["Figure 4: in pots"]),
         (says(LONG[:-1], 20, 60) + says("Site", 20, 48) + says("Mass", 55, 48), [LONG[:-1]]),
+        (
+            says(LONG[:-1], 20, 60) + "".join(says("Mean mass", x, 48) for x in (20, 120, 185, 250)),
+            [LONG[:-1]],
+        ),
     ],
 )
 def test_where_a_caption_starts_and_ends(content, found):

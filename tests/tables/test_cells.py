@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chartdata.cells import Table
+from chartdata.documents.captions import unwrapped
 from chartdata.evidence import Box, Text
 from chartdata.tables.blocks import tables_among
 from chartdata.tables.columns import Signs, by_line
@@ -192,3 +193,22 @@ def test_the_numbers_in_a_column(column, numbers):
 def test_points_that_may_mark_thousands_are_ambiguous():
     assert [Table([["a", "2.571"], ["b", other]], 0).is_ambiguous for other in ("419", "0.419")] == [True, False]
     assert [Table([["a", count, "1,24"]], 0).is_ambiguous for count in ("1,200", "12")] == [True, False]
+
+
+def test_a_cell_as_long_as_a_line_of_prose_stays_in_its_table():
+    rows = [*ROWS[:2], ["Moor", "7", "Wet in the summer and dry in the autumn"], *ROWS[2:]]
+    ((block, _),) = tables_among([*placed(rows), *placed([["Carr", "9", "Damp" * 14]], top=60)], [])
+    assert read(block)[1].cells[2] == rows[2]
+
+
+def test_a_column_of_sentences_is_not_the_pages_second_column():
+    notes = ["Note", "Dry", *["Wet in the summer and dry in the autumn"] * 3, "Damp"]
+    rows = [[f"Site {n}", str(n), note] for n, note in enumerate(notes)]
+    around = [piece(PROSE, 0, -50), piece(PROSE, 0, -38), piece("Table 1. Peat", 0, -16)]
+    ((block, _),) = tables_among(around + placed(rows), [])
+    assert read(block)[1].cells == rows
+
+
+@pytest.mark.parametrize(("lines", "whole"), [(("copy-", "ing"), "copying"), (("well-", "known"), "well-known")])
+def test_only_a_compound_keeps_its_hyphen(lines, whole):
+    assert unwrapped(*lines) == whole
