@@ -76,6 +76,7 @@ def candidates(evidence: Evidence, along: Direction, base: float) -> list[BarEnd
 
     usual = usual_width(ends, 0)
     kept = [end for end in ends if not is_a_foot(end) and (end.score > 0.65 or end.width > 0.6 * usual)]
+    kept = [end for end in kept if end.score >= SURE or not 0 < 1.8 * usual < end.width]  # a grid line between bars
     return sorted(kept, key=lambda end: -end.score)
 
 

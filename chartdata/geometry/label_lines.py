@@ -35,7 +35,12 @@ def _continues(line: Text, family: Sequence[Text], direction: Direction) -> bool
     if direction == "y" or line.angle or not stacked:
         return bool(stacked)
     leadings = [b.y - a.y for a in family for b in family if b.y - a.y > a.height and follows(b, a)]
-    return bool(leadings) and any(
+    if not leadings:  # a title would stand in the middle
+        aside = abs(line.x - statistics.mean(member.x for member in family)) > 3 * line.height and len(family) > 2
+        return aside and any(
+            abs(line.x - own.x) < 0.4 * line.height < line.y - own.y < 2 * line.height for own in stacked
+        )
+    return any(
         abs(line.x - above.x) < 0.8 * line.height
         and abs(line.y - above.y - statistics.median(leadings)) < 0.2 * line.height
         for above in stacked

@@ -33,6 +33,11 @@ def ticks_beside(evidence: Evidence, labels: Sequence[Text], direction: Directio
     return sure if len(sure) >= len(labels) else near
 
 
+def _unevenness(pixels: Sequence[float]) -> float:
+    gaps = np.diff(np.sort(pixels))
+    return float(gaps.std() / max(gaps.mean(), 1))
+
+
 def anchors(evidence: Evidence, labels: Sequence[Text], direction: Direction) -> list[float]:
     """Where each label points: its middle, or for slanted labels whichever end lines up with the ticks."""
     ticks = ticks_beside(evidence, labels, direction)
@@ -50,7 +55,7 @@ def anchors(evidence: Evidence, labels: Sequence[Text], direction: Direction) ->
         heading = np.subtract(tip, (label.x, label.y))
         slid = abs(heading[across]) > 0.3 * abs(heading[along]) and abs(shared - tip[across]) < 3 * label.height
         ends.append(float(tip[along] + ((shared - tip[across]) * heading[along] / heading[across] if slid else 0)))
-    if not ticks:
+    if not ticks or (direction == "x" and len(ends) > 4 and _unevenness(ends) < min(0.15, _unevenness(middles) / 2)):
         return ends if direction == "x" else middles
     places = np.array([tick.along(direction) for tick in ticks])
     return min(middles, ends, key=lambda guesses: np.median(np.abs(np.array(guesses)[:, None] - places).min(1)))

@@ -159,7 +159,12 @@ def _mirrored(placed: Placed) -> Placed:
 
 def _names_first(evidence: Evidence) -> list[Entry]:
     """As gnuplot has them, which is the usual legend seen in a mirror."""
-    samples = [_mirrored(sample) for sample in evidence.legend_samples if sample.score >= SURE]
+    columns = [sample.x for sample in evidence.legend_samples if sample.score >= SURE]
+    samples = [
+        replace(_mirrored(sample), score=max(sample.score, SURE))  # a faint one counts in line with a sure one
+        for sample in evidence.legend_samples
+        if any(abs(sample.x - x) < evidence.text_height for x in columns)
+    ]
     box = evidence.legend and evidence.legend._replace(left=-evidence.legend.right, right=-evidence.legend.left)
     names = list(map(_mirrored, evidence.texts)) if samples else []
     found = _samples_first(replace(evidence, texts=names, legend_samples=samples, legend=box, markers=[]))

@@ -320,3 +320,15 @@ def test_categories_along_the_zero_line_are_labels_whatever_they_were_taken_for(
     roles = dict(zip(TREES, ("other", "value", "x_label", "legend"), strict=True))
     evidence.texts = [replace(t, y=203, role=roles[t.text]) if t.text in roles else t for t in evidence.texts]
     assert pairs(read(evidence)) == list(zip(TREES, [10, -15, 15, -10], strict=True))
+
+
+def test_a_wrapped_line_aside_from_the_middle_is_no_title():
+    evidence = bars()
+    evidence.texts.append(text("(new)", 410, 370, "axis_title"))
+    assert read(evidence).x_axis.labels == [*TREES[:3], "Oak (new)"]
+
+
+def test_a_faint_end_far_wider_than_the_bars_is_none():
+    evidence = bars(values=(10, None, 30, 15))
+    evidence.bar_ends.append(BarEnd(210, level(20), width=95, score=0.3))
+    assert [round(y) for _, y in pairs(read(evidence))] == [10, 0, 30, 15]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from by_hand import RIGHT, TREES, codes, level, line, middles, pairs, text, trace
 from chartdata.benetech.submission import answer
-from chartdata.evidence import Marker
+from chartdata.evidence import Marker, Spot
 from chartdata.geometry.polyline import Polyline
 from chartdata.geometry.reading import read
 
@@ -167,3 +167,12 @@ def test_an_enlarged_line_keeps_its_corners(zoom):
     ys = np.interp(xs, [0, 100, 200, 300], [0, 60, 10, 70]) + 0.12 * np.sin(xs / 100 * np.pi)  # tracing is never exact
     found = Polyline.through(np.column_stack([xs, ys]) * zoom, 2 * zoom, zoom)
     assert (found.smooth, (found.corners[:, 0] / zoom).round().tolist()) == (False, [0, 100, 200, 300])
+
+
+def test_slanted_labels_with_even_ends_ignore_the_ticks_guessed_over_their_middles():
+    names = ["Afghanistan", "Iran", "Albania", "Antigua and Barbuda", "Peru"]
+    evidence = line(labels=(), values=[10, 20, 30, 15, 25], xs=middles(5))
+    for says, x in zip(names, middles(5), strict=True):
+        evidence.texts.append(text(says, x - 2.5 * len(says), 348 + 2.5 * len(says), "x_label", angle=45))
+        evidence.x_ticks.append(Spot(x - 2.5 * len(says), 340, score=0.3))
+    assert [(x, round(y)) for x, y in pairs(read(evidence))] == list(zip(names, [10, 20, 30, 15, 25], strict=True))

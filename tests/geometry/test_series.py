@@ -284,3 +284,11 @@ def test_the_rim_of_a_panels_title_is_no_segment_of_a_stack():
     evidence.texts.append(text("Low P", bar.x, level(38), "chart_title"))
     evidence.bar_ends.append(replace(bar, y=level(38), width=0.45 * bar.width, score=0.73, sides=bar.sides[::-1]))
     assert series_of(read(evidence)) == before
+
+
+def test_faint_samples_after_their_names_count_in_line_with_a_sure_one():
+    evidence = bars()
+    names = ["Sham", "Treated", "Baseline"]
+    evidence.legend_samples = [Sample(500, 100 + 18 * i, score=score) for i, score in enumerate((0.35, 0.3, 0.7))]
+    evidence.texts += [text(says, 480 - 3.5 * len(says), 100 + 18 * i, "legend") for i, says in enumerate(names)]
+    assert [entry.name for entry in legend_entries(evidence)] == names
