@@ -113,7 +113,7 @@ def test_a_progress_file_cut_anywhere_gives_whole_files_only(tmp_path):
         with progress_of(out, {}, False) as progress:
             done = 2 * length // len(whole)
             assert progress.remaining(entries) == entries[done:]
-            assert [len(progress.charts(entry)) for entry in entries[:done]] == [2] * done
+            assert [len([*progress.charts(entry)]) for entry in entries[:done]] == [2] * done
 
 
 @pytest.mark.parametrize(

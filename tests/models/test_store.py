@@ -18,7 +18,7 @@ def copy(tmp_path):
 
 def test_the_shipped_weights_fit_their_budget():
     sizes = [path.stat().st_size for path in shipped().glob("*/*.safetensors")]
-    assert len(sizes) == 5
+    assert len(sizes) == 6
     assert max(sizes) < 16e6
     assert sum(sizes) < 32e6
 
@@ -48,14 +48,18 @@ def test_missing_damaged_and_newer_weights_are_errors(copy, tmp_path):
         store.read(Donut, copy)
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_one_changed_byte_in_shipped_weights_is_found(name, tmp_path):
+@pytest.mark.parametrize("name", [name for name in NAMES if (shipped() / name).is_dir()])
+def test_one_changed_byte_in_shipped_weights_is_found(name, tmp_path, examples):
     (file,) = shutil.copytree(shipped() / name, tmp_path / name).glob("*.safetensors")
     saved = bytearray(file.read_bytes())
     saved[len(saved) // 2] ^= 1
     file.write_bytes(saved)
+
+    def use(extractor):
+        return extractor.extract(examples / "paper.pdf") if name == "page" else extractor.decoder
+
     with pytest.raises(chartdata.ModelError, match=f"{file.name} is damaged"):
-        _ = chartdata.Extractor(weights=tmp_path).decoder
+        use(chartdata.Extractor(weights=tmp_path, route="geometry"))
 
 
 def test_devices():
