@@ -9,7 +9,7 @@ from chartdata.chart import Region
 from chartdata.evidence import Box, Text
 from chartdata.io.pdf import MARGIN, PdfPage, Shape
 from chartdata.io.typesetting import Glyph, phrases
-from chartdata.measure.blots import bleached, blots, letter_height, lines_of_text, page_ink
+from chartdata.measure.blots import bleached, blots, letter_height, lines_of_text, page_ink, sharpened
 from chartdata.models.reading import Reader
 from chartdata.reader import read_texts
 from chartdata.skew import Skew, skew_of_page, straightened
@@ -55,7 +55,7 @@ class Leaf:
     def cut(self, region: Region) -> np.ndarray:
         """A scan's paper is made white, and its grain with it."""
         pixels = self.pdf.render(region)
-        return bleached(pixels, self.picture) if self.is_scan else pixels
+        return bleached(sharpened(pixels), self.picture) if self.is_scan else pixels
 
     @cached_property
     def _ink(self) -> tuple[np.ndarray, float]:

@@ -15,6 +15,11 @@ def page_ink(picture: np.ndarray) -> np.ndarray:
     return np.asarray(grey < paper - (12 if paper == 255 and np.mean(grey[::7, ::7] == 255) > 0.5 else 45), np.uint8)
 
 
+def sharpened(pixels: np.ndarray) -> np.ndarray:
+    """Undoes some of a scanner's blur. More would bring out its grain."""
+    return cv2.addWeighted(pixels, 1.6, cv2.GaussianBlur(pixels, (0, 0), 1), -0.6, 0)
+
+
 def bleached(pixels: np.ndarray, page: np.ndarray) -> np.ndarray:
     paper = np.percentile(page[::7, ::7].reshape(-1, 3), 75, axis=0)
     return (

@@ -46,7 +46,7 @@ class Grid:
 
     def _filled(self, line: Sequence[Text]) -> dict[int, str]:
         cells: dict[int, str] = {}
-        for before, piece in pairwise([None, *line]):
+        for before, piece in zip([None, *line], line, strict=False):
             column = self._columns(piece).start
             if before and column in cells and before.bounds().right < piece.bounds().left - self.height:
                 column = bisect(self.dividers, piece.x)  # a heading that starts a little early
