@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import get_args
 
@@ -18,8 +17,14 @@ USUAL = NAMES[:4]  # the rest are loaded when they are first needed
 CHECKSUM = "tensors_sha256"  # in a safetensors file's metadata
 
 
+def bundled(name: str) -> Path:
+    """A wheel has this folder inside the package. A clone, which Python imports first if run there, has it beside."""
+    package = Path(__file__).resolve().parents[1]
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
 def shipped() -> Path:
-    return Path(str(files("chartdata.weights")))
+    return bundled("weights")
 
 
 def as_folders(weights: Weights) -> list[Path]:

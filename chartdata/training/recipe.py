@@ -1,6 +1,5 @@
 """A training recipe: a YAML file, validated, with unknown keys refused."""
 
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -19,6 +18,7 @@ from pydantic import (
 from chartdata.defaults import NetworkName
 from chartdata.errors import UsageError
 from chartdata.evidence import ChartType
+from chartdata.models.folders import bundled
 
 STARTS = ("shipped", "imagenet", "random")
 
@@ -87,7 +87,7 @@ def faults(error: ValidationError) -> str:
 
 def find(name: str, network: str) -> Path:
     """`name` is a file, a bundled set such as a100, or one of a set's other recipes, such as a100/series-boxes."""
-    folder = Path(str(files("chartdata.configs")))
+    folder = bundled("configs")
     recipes = {f"{path.parent.name}/{path.stem}": path for path in folder.glob("*/*.yaml")}
     found = Path(name) if Path(name).is_file() else recipes.get(name) or recipes.get(f"{name}/{network}")
     if not found:

@@ -1,5 +1,9 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
+import sysconfig
 
 import pytest
 import torch
@@ -68,3 +72,10 @@ def test_devices():
         choose_device("gpu")
     with pytest.raises(chartdata.ModelError, match="no device"):
         choose_device("cuda:99")
+
+
+def test_a_clone_finds_its_weights_without_an_editable_install(examples):
+    says = "from chartdata.models.folders import shipped; print(shipped())"
+    plain = os.environ | {"PYTHONPATH": sysconfig.get_path("purelib")}  # with -S, so no import hook is loaded
+    found = subprocess.check_output([sys.executable, "-S", "-c", says], cwd=examples.parent, env=plain, text=True)
+    assert found.strip() == str(examples.resolve().parent / "weights")
